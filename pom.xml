@@ -22,6 +22,9 @@
     <module>java/learn</module>
     <module>java/navigation</module>
     <module>java/cli</module>
+    <module>java/perception</module>
+    <module>java/spark</module>
+    <module>java/examples</module>
     <module>benchmarks</module>
   </modules>
 

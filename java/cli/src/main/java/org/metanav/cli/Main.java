@@ -38,6 +38,7 @@ import picocli.CommandLine.TypeConversionException;
             TrainCommand.class,
             EvaluateCommand.class,
             AdaptCommand.class,
+            ExtractCommand.class,
             MetaGradientCommand.class,
             InequalityCommand.class,
             ProfileCommand.class,

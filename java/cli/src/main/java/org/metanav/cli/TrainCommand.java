@@ -107,6 +107,9 @@ final class TrainCommand implements Callable<Integer> {
     SettingsOptions options;
 
     @Mixin
+    SpreadOptions spread;
+
+    @Mixin
     Common common;
 
     @Override
@@ -144,7 +147,7 @@ final class TrainCommand implements Callable<Integer> {
                     .roomType(roomType)
                     .words(words)
                     .build();
-            try (Trainer trainer = plan.trainer(device)) {
+            try (Trainer trainer = spread.trainer(plan, device)) {
                 RunFolder folder = out == null ? RunFolder.numberedIn(Path.of("runs")) : new RunFolder(out);
                 RunLock lock = folder.claim(force);
                 try (lock) {
@@ -185,7 +188,7 @@ final class TrainCommand implements Callable<Integer> {
             Scenes scenes = sceneFolder == null ? checkpoint.run().readScenes() : Scenes.read(sceneFolder);
             TrainingPlan plan = checkpoint.planIn(scenes);
             try (Device device = common.openDevice(course.precision());
-                    Trainer trainer = plan.trainer(device)) {
+                    Trainer trainer = spread.trainer(plan, device)) {
                 checkpoint.restore(folder.checkpoint(), trainer);
                 common.note("Resuming after iteration " + done + ", on " + device);
                 return train(
