@@ -46,7 +46,7 @@ record Course(Agent agent, List<Task> tasks, Settings settings) {
     }
 
     static Course of(String network, Settings settings) throws IOException {
-        List<Room> rooms = Arrays.stream(RoomType.values())
+        List<Room> rooms = RoomType.ofRooms().stream()
                 .flatMap(type -> IntStream.rangeClosed(1, ROOMS_PER_TYPE)
                         .mapToObj(number -> RoomGenerator.generate(type, number)))
                 .toList();

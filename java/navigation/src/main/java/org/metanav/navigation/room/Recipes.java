@@ -81,6 +81,7 @@ final class Recipes {
             case LIVING_ROOM -> livingRoom(room);
             case BEDROOM -> bedroom(room);
             case BATHROOM -> bathroom(room);
+            case BUILDING -> throw new IllegalArgumentException("a building has no recipe");
         }
         room.byWall(GARBAGE_CAN, LIGHT_SWITCH);
     }

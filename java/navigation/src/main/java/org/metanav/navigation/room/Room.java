@@ -8,11 +8,12 @@ import java.util.TreeSet;
  * A room's geometry. The constructor puts both lists in a fixed order, so that nothing computed from a room depends on
  * the order of its source.
  *
- * @param number from 1 to {@link #ROOMS_PER_TYPE} within the type
+ * @param type a {@link RoomType#BUILDING} has walls wherever there is neither free floor nor an object; a room has them
+ *     around its floor
  * @param cells where an agent can stand: distinct and sorted, but not always connected
  * @param objects everything but the floor, sorted by type and then by box
  */
-public record Room(String name, RoomType type, int number, List<Cell> cells, Box floor, List<Furnishing> objects) {
+public record Room(String name, RoomType type, int number, List<Cell> cells, Box floor, List<Furnishing> objects) implements Scene {
     /** The distance between neighbouring cells, in metres. */
     public static final double GRID = 0.25;
 
@@ -36,10 +37,7 @@ public record Room(String name, RoomType type, int number, List<Cell> cells, Box
                             .thenComparingDouble(Box::maxZ));
 
     public Room {
-        if (name.isBlank()) {
-            throw new IllegalArgumentException("a room's name cannot be blank");
-        }
-        requireNumber(number);
+        requireName(name, number);
         cells = List.copyOf(new TreeSet<>(cells));
         requireCount(name, cells.size(), MAX_CELLS, "free cells");
         requireCount(name, objects.size(), MAX_OBJECTS, "objects besides the floor");
@@ -52,18 +50,33 @@ public record Room(String name, RoomType type, int number, List<Cell> cells, Box
         objects = objects.stream().sorted(OBJECT_ORDER).toList();
     }
 
-    public boolean holds(String objectType) {
-        return objects.stream().anyMatch(object -> object.type().equals(objectType));
+    @Override
+    public int viewpoints() {
+        return cells.size();
     }
 
-    /** Every type of object in some rooms, in alphabetical order. */
-    public static List<String> objectTypes(List<Room> rooms) {
-        return rooms.stream()
-                .flatMap(room -> room.objects.stream())
-                .map(Furnishing::type)
-                .distinct()
-                .sorted()
-                .toList();
+    @Override
+    public double x(int viewpoint) {
+        return cells.get(viewpoint).metresX();
+    }
+
+    @Override
+    public double z(int viewpoint) {
+        return cells.get(viewpoint).metresZ();
+    }
+
+    @Override
+    public List<String> objectTypes() {
+        return objects.stream().map(Furnishing::type).distinct().toList();
+    }
+
+    static void requireName(String name, int number) {
+        if (name.isBlank()) {
+            throw new IllegalArgumentException("a room's name cannot be blank");
+        }
+        if (number != UNNUMBERED) {
+            requireNumber(number);
+        }
     }
 
     static void requireNumber(int number) {

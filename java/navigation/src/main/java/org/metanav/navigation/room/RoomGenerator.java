@@ -31,7 +31,7 @@ public final class RoomGenerator {
     /** All 120 rooms, sorted by type and number. */
     public static List<Room> all() {
         List<Room> rooms = new ArrayList<>();
-        for (RoomType type : RoomType.values()) {
+        for (RoomType type : RoomType.ofRooms()) {
             for (int number = 1; number <= Room.ROOMS_PER_TYPE; number++) {
                 rooms.add(generate(type, number));
             }
@@ -68,6 +68,7 @@ public final class RoomGenerator {
             case LIVING_ROOM -> new Style("LivingRoom", 20, 52, 2);
             case BEDROOM -> new Style("Bedroom", 11, 28, 3);
             case BATHROOM -> new Style("Bathroom", 6, 13, 4);
+            case BUILDING -> throw new IllegalArgumentException("only rooms are generated, not buildings");
         };
     }
 

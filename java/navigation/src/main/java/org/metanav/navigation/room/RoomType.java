@@ -5,12 +5,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** The four kinds of room, in iTHOR's order. */
+/** The four kinds of room, in iTHOR's order, and a floor or building that is not divided into rooms. */
 public enum RoomType {
     KITCHEN,
     LIVING_ROOM,
     BEDROOM,
-    BATHROOM;
+    BATHROOM,
+    BUILDING;
+
+    /** All but {@link #BUILDING}. */
+    public static List<RoomType> ofRooms() {
+        return List.of(KITCHEN, LIVING_ROOM, BEDROOM, BATHROOM);
+    }
 
     /** The name in files and on the command line, such as "living_room". */
     public String label() {
@@ -24,6 +30,7 @@ public enum RoomType {
             case LIVING_ROOM -> List.of("Sofa", "Television", "Laptop", "FloorLamp");
             case BEDROOM -> List.of("Bed", "AlarmClock", "Book", "DeskLamp");
             case BATHROOM -> List.of("Toilet", "Sink", "Towel", "GarbageCan");
+            case BUILDING -> List.of();
         };
     }
 

@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import org.metanav.navigation.room.Scene;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,7 +115,7 @@ public record Run(
         String target = knownTarget(scenes, word);
         if (!room.holds(target)) {
             throw new IllegalArgumentException(room.name() + " holds no " + target + ". It holds: "
-                    + String.join(", ", Room.objectTypes(List.of(room))));
+                    + String.join(", ", Scene.objectTypes(List.of(room))));
         }
         return Task.of(new RoomGraph(room, agent.actions()), target)
                 .orElseThrow(() -> new IllegalArgumentException(

@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import org.metanav.navigation.room.Scene;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -40,7 +42,7 @@ public record Scenes(@Nullable Path folder, List<Room> rooms) {
 
     /** The type of object that a user means by a word: "alarm clock" is AlarmClock. */
     public String objectType(String word) {
-        Collection<String> types = Room.objectTypes(rooms);
+        Collection<String> types = Scene.objectTypes(rooms);
         String found = match(word, types);
         if (found == null) {
             throw new IllegalArgumentException(

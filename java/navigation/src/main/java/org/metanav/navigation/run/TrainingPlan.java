@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import org.metanav.navigation.room.Scene;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -147,7 +149,7 @@ public record TrainingPlan(Run run, TaskSet tasks) {
 
             WordVectors words = wordFile == null
                     ? WordVectors.hashed(trained, network.hashedWord())
-                    : WordVectors.read(wordFile, trained, Room.objectTypes(scenes.rooms()));
+                    : WordVectors.read(wordFile, trained, Scene.objectTypes(scenes.rooms()));
             ClassList classes = ClassList.of(training);
             Agent agent = new Agent(
                     Run.network(network.size(classes.size(), words.size(), actions.actions()), settings),

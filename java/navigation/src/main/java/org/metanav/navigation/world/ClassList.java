@@ -1,5 +1,7 @@
 package org.metanav.navigation.world;
 
+import org.metanav.navigation.room.Scene;
+
 import java.util.List;
 import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.navigation.room.Room;
@@ -21,7 +23,7 @@ public record ClassList(List<String> types) {
     }
 
     public static ClassList of(List<Room> rooms) {
-        return new ClassList(Room.objectTypes(rooms));
+        return new ClassList(Scene.objectTypes(rooms));
     }
 
     public int size() {

@@ -17,7 +17,7 @@ import org.metanav.navigation.world.TaskSet;
 
 /** Generated rooms, and agents for them. */
 final class Fixture {
-    private static final List<String> TARGETS = Arrays.stream(RoomType.values())
+    private static final List<String> TARGETS = RoomType.ofRooms().stream()
             .flatMap(type -> type.defaultTargets().stream())
             .toList();
 
@@ -32,7 +32,7 @@ final class Fixture {
                 .toList();
         return TaskSet.of(
                         rooms,
-                        Arrays.stream(RoomType.values())
+                        RoomType.ofRooms().stream()
                                 .collect(Collectors.toMap(type -> type, RoomType::defaultTargets)))
                 .tasks();
     }

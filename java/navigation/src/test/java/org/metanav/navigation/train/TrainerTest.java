@@ -88,7 +88,7 @@ class TrainerTest {
         assertThat(global)
                 .filteredOn(task -> task.room().type() == RoomType.BEDROOM)
                 .hasSize(global.size() / 2);
-        assertThat(global.size()).isGreaterThanOrEqualTo(2 * RoomType.values().length);
+        assertThat(global.size()).isGreaterThanOrEqualTo(2 * RoomType.ofRooms().size());
         TaskSampler local = new TaskSampler(
                 TASKS, Settings.builder().model(Objective.Model.LOCAL).build());
         assertThat(local.batch(0, 1)).allMatch(task -> task.room().type() == RoomType.BEDROOM);

@@ -138,7 +138,7 @@ class WordVectorsTest {
                 .resolveSibling("shared/data")
                 .resolve("words/spacy-lg-300d.txt");
         assumeTrue(Files.exists(real), "the word vector sample is not at " + real);
-        List<String> targets = Stream.of(RoomType.values())
+        List<String> targets = RoomType.ofRooms().stream()
                 .flatMap(type -> type.defaultTargets().stream())
                 .toList();
         WordVectors vectors = WordVectors.read(real, targets);
