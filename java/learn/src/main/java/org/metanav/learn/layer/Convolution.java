@@ -24,6 +24,7 @@ public final class Convolution {
         layout.addEntry(
                 name + ".weight",
                 List.of(outputs, inputs, 3, 3),
+                List.of(byTap),
                 Linear.RELU_GAIN / Math.sqrt(TAPS * activeInputs),
                 i -> byTap.position(i % TAPS * inputs + i / TAPS % inputs, i / TAPS / inputs));
         layout.addBias(name, bias, 0, outputs);

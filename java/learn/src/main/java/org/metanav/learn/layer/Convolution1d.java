@@ -34,6 +34,7 @@ public final class Convolution1d {
         layout.addEntry(
                 name + ".weight",
                 List.of(size.outputs, size.inputs, size.taps),
+                List.of(byPatch),
                 1 / Math.sqrt(patch),
                 i -> byPatch.position(i % patch, i / patch));
         layout.addBias(name, bias, 0, size.outputs);

@@ -20,6 +20,7 @@ public final class HistoryLinear {
         layout.addEntry(
                 name + ".weight",
                 List.of(outputs, inputs),
+                List.of(bySlot),
                 Linear.RELU_GAIN / Math.sqrt(inputs),
                 i -> bySlot.position(i % features, i % inputs / features * outputs + i / inputs));
         layout.addBias(name, bias, 0, outputs);

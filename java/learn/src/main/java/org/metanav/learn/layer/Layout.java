@@ -1,10 +1,17 @@
 package org.metanav.learn.layer;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
 
 /**
  * Where a network's weights lie in one flat buffer. Layers add their matrices as they are built, in the order that the
@@ -21,8 +28,8 @@ public final class Layout {
         }
     }
 
-    /** A checkpoint's tensor: the buffer position of each element, and the deviation of their initial values. */
-    record Entry(List<Integer> dimensions, double deviation, IntUnaryOperator position) {
+    /** A checkpoint's tensor: the matrices that hold it, its initial value from a draw in [-1, 1), and each position. */
+    record Entry(List<Integer> dimensions, List<Matrix> home, DoubleUnaryOperator initial, IntUnaryOperator position) {
         int length() {
             return dimensions.stream().reduce(1, Math::multiplyExact);
         }
@@ -47,8 +54,14 @@ public final class Layout {
         return matrix;
     }
 
-    void addEntry(String name, List<Integer> dimensions, double deviation, IntUnaryOperator position) {
-        if (entries.putIfAbsent(name, new Entry(dimensions, deviation, position)) != null) {
+    void addEntry(
+            String name, List<Integer> dimensions, List<Matrix> home, double deviation, IntUnaryOperator position) {
+        double bound = deviation * Math.sqrt(3);
+        add(name, new Entry(dimensions, List.copyOf(home), draw -> bound * draw, position));
+    }
+
+    private void add(String name, Entry entry) {
+        if (entries.putIfAbsent(name, entry) != null) {
             throw new IllegalArgumentException("two layers have a tensor named " + name);
         }
     }
@@ -56,13 +69,71 @@ public final class Layout {
     /** Adds a matrix that a checkpoint holds transposed, as PyTorch holds a linear layer's. */
     Matrix addTransposed(String name, int inputs, long outputs, double deviation) {
         Matrix matrix = addMatrix(inputs, outputs);
-        addEntry(name, List.of(matrix.cols, inputs), deviation, i -> matrix.position(i % inputs, i / inputs));
+        addEntry(
+                name,
+                List.of(matrix.cols, inputs),
+                List.of(matrix),
+                deviation,
+                i -> matrix.position(i % inputs, i / inputs));
         return matrix;
     }
 
     /** Adds the bias {@code name.bias}, which starts at zero, as some columns of a one-row matrix. */
     void addBias(String name, Matrix row, int firstCol, int cols) {
-        addEntry(name + ".bias", List.of(cols), 0, i -> row.position(0, firstCol + i));
+        addEntry(name + ".bias", List.of(cols), List.of(row), 0, i -> row.position(0, firstCol + i));
+    }
+
+    /** Adds one number that no layer owns, such as a learned rate. */
+    public Matrix addScalar(String name, double initial) {
+        Matrix matrix = addMatrix(1, 1);
+        add(name, new Entry(List.of(1), List.of(matrix), draw -> initial, i -> matrix.offset));
+        return matrix;
+    }
+
+    /** A layout that serves the same layers, and can grow without changing this one. */
+    public Layout copy() {
+        Layout copy = new Layout();
+        copy.matrices.addAll(matrices);
+        copy.entries.putAll(entries);
+        copy.size = size;
+        return copy;
+    }
+
+    /** The tensors' names, in order. */
+    public List<String> names() {
+        return List.copyOf(entries.keySet());
+    }
+
+    /**
+     * The numbers of the matrices that hold some layers. {@code a} names the tensor {@code a} and all {@code a.*}. Heads
+     * that share a matrix must be named together.
+     */
+    public Set<Integer> matricesOf(Collection<String> layers) {
+        for (String layer : layers) {
+            if (entries.keySet().stream().noneMatch(name -> isIn(name, layer))) {
+                throw new IllegalArgumentException("there is no layer '" + layer + "': the tensors are " + names());
+            }
+        }
+        Predicate<String> chosen = name -> layers.stream().anyMatch(layer -> isIn(name, layer));
+        Set<Integer> numbers = new TreeSet<>();
+        names().stream().filter(chosen).forEach(name -> numbers.addAll(homeOf(name)));
+        for (String name : names()) {
+            if (!chosen.test(name) && !Collections.disjoint(numbers, homeOf(name))) {
+                throw new IllegalArgumentException(name + " is computed with " + layers + ", so choose it too");
+            }
+        }
+        return numbers;
+    }
+
+    private static boolean isIn(String name, String layer) {
+        return name.equals(layer) || name.startsWith(layer + ".");
+    }
+
+    /** The numbers of the matrices that hold all or part of one tensor. */
+    public List<Integer> homeOf(String name) {
+        return Objects.requireNonNull(entries.get(name), name).home.stream()
+                .map(Matrix::number)
+                .toList();
     }
 
     public List<Matrix> matrices() {

@@ -53,6 +53,7 @@ public final class Linear {
             layout.addEntry(
                     head.name + ".weight",
                     List.of(head.size, inputs),
+                    matrices,
                     head.gain / Math.sqrt(inputs),
                     i -> position(i % inputs, first + i / inputs));
             layout.addBias(head.name, bias, first, head.size);

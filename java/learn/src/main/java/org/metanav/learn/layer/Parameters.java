@@ -53,9 +53,9 @@ public final class Parameters {
         Random random = new Random(seed);
         float[] values = new float[layout.size()];
         for (Layout.Entry entry : layout.entries().values()) {
-            double bound = entry.deviation() * Math.sqrt(3);
             for (int i = 0, length = entry.length(); i < length; i++) {
-                values[entry.position().applyAsInt(i)] = (float) (bound * (2 * random.nextDouble() - 1));
+                values[entry.position().applyAsInt(i)] =
+                        (float) entry.initial().applyAsDouble(2 * random.nextDouble() - 1);
             }
         }
         buffer.set(values);

@@ -2,7 +2,11 @@ package org.metanav.learn.meta;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.metanav.kernels.Arena;
@@ -87,7 +91,7 @@ public final class Adaptation implements AutoCloseable {
                                     used, Arrays.stream(returns).average().orElseThrow(), verdict != Verdict.UNDO));
                 }
             }
-            weights = advance(weights, trial, choices, arenas.get((round + 1) % 2));
+            weights = advance(initial, weights, trial, choices, arenas.get((round + 1) % 2));
         }
         return new Result(weights.current, rounds);
     }
@@ -120,26 +124,25 @@ public final class Adaptation implements AutoCloseable {
         }
     }
 
-    private Candidates advance(Candidates weights, Trial trial, Choices choices, Arena next) {
+    private Candidates advance(Parameters initial, Candidates weights, Trial trial, Choices choices, Arena next) {
         Graph graph = weights.current.graph();
         int tasks = weights.current.tasks();
         float[] rates = new float[2 * tasks];
         Arrays.fill(rates, (float) -innerLoop.rate());
-        List<Sum> moves = innerLoop.step(
+        Map<Integer, Sum> moves = innerLoop.step(
                 weights.current, trial.terms.get(), graph.leaf(graph.arena().upload(Rows.each(tasks, 1), 2, rates)));
-        List<Sum> fallback = pick(weights, choices.keeps);
-        List<Sum> current = pick(weights, choices.goesOn);
+        Map<Integer, Sum> fallback = pick(weights, choices.keeps, moves.keySet());
+        Map<Integer, Sum> current = pick(weights, choices.goesOn, moves.keySet());
         Var stepSizes = perTask(graph, choices.stepSizes);
-        for (int i = 0; i < moves.size(); i++) {
-            current.get(i).plusScaled(moves.get(i).linear(), stepSizes);
-        }
+        current.forEach((number, sum) ->
+                sum.plusScaled(Objects.requireNonNull(moves.get(number)).linear(), stepSizes));
         next.reset();
-        Graph nextGraph = new Graph(next);
-        return new Candidates(carry(current, nextGraph), carry(fallback, nextGraph));
+        Weights unadapted = Weights.repeating(new Graph(next), initial, tasks);
+        return new Candidates(carry(current, unadapted), carry(fallback, unadapted));
     }
 
-    /** The current weights where a task's factor is 1, and the fallback where it is 0. */
-    private static List<Sum> pick(Candidates weights, float[] factors) {
+    /** Of some matrices, the current weights where a task's factor is 1, and the fallback where it is 0. */
+    private static Map<Integer, Sum> pick(Candidates weights, float[] factors, Set<Integer> numbers) {
         Graph graph = weights.current.graph();
         float[] others = new float[factors.length];
         for (int task = 0; task < factors.length; task++) {
@@ -147,11 +150,14 @@ public final class Adaptation implements AutoCloseable {
         }
         Var ofCurrent = perTask(graph, factors);
         Var ofFallback = perTask(graph, others);
-        List<Sum> picked = new ArrayList<>();
-        for (Var matrix : weights.current.matrices()) {
-            picked.add(graph.sum(matrix.shape())
-                    .plusScaled(matrix, ofCurrent)
-                    .plusScaled(weights.fallback.matrices().get(picked.size()), ofFallback));
+        Map<Integer, Sum> picked = new LinkedHashMap<>();
+        for (int number : numbers) {
+            Var matrix = weights.current.matrices().get(number);
+            picked.put(
+                    number,
+                    graph.sum(matrix.shape())
+                            .plusScaled(matrix, ofCurrent)
+                            .plusScaled(weights.fallback.matrices().get(number), ofFallback));
         }
         return picked;
     }
@@ -160,15 +166,17 @@ public final class Adaptation implements AutoCloseable {
         return graph.leaf(graph.arena().upload(Rows.each(values.length, 1), 1, values));
     }
 
-    private static Weights carry(List<Sum> matrices, Graph into) {
-        return new Weights(matrices.stream()
-                .map(Sum::linear)
-                .map(matrix -> {
-                    Tensor copy = into.arena().allocate(Type.FLOAT, matrix.shape());
-                    matrix.writeTo(copy);
-                    return into.leaf(copy);
-                })
-                .toList());
+    /** The unadapted weights, with copies of the adapted matrices in their graph. */
+    private static Weights carry(Map<Integer, Sum> adapted, Weights unadapted) {
+        Graph into = unadapted.graph();
+        List<Var> matrices = new ArrayList<>(unadapted.matrices());
+        adapted.forEach((number, sum) -> {
+            Var matrix = sum.linear();
+            Tensor copy = into.arena().allocate(Type.FLOAT, matrix.shape());
+            matrix.writeTo(copy);
+            matrices.set(number, into.leaf(copy));
+        });
+        return new Weights(matrices);
     }
 
     @Override

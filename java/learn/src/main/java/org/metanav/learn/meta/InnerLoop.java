@@ -1,7 +1,10 @@
 package org.metanav.learn.meta;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.metanav.kernels.Rows;
 import org.metanav.kernels.Shape;
 import org.metanav.kernels.Tensor;
@@ -19,8 +22,9 @@ import org.metanav.learn.layer.Weights;
  * @param steps 0 gives plain multi-task training
  * @param maxNorm a longer step, over all of a task's weights, is shortened to this length; may be infinite
  * @param firstOrder whether the meta-gradient treats the steps as constants
+ * @param plasticity which weights adapt, and which have a learned rate
  */
-public record InnerLoop(int steps, double rate, double maxNorm, boolean firstOrder) {
+public record InnerLoop(int steps, double rate, double maxNorm, boolean firstOrder, Plasticity plasticity) {
     public static final int MAX_STEPS = 100;
 
     public InnerLoop {
@@ -35,38 +39,62 @@ public record InnerLoop(int steps, double rate, double maxNorm, boolean firstOrd
         }
     }
 
-    /** Each task's bounded step along the gradient of {@code sum(factors * terms)}. The factors hold -rate. */
-    List<Sum> step(Weights weights, Var terms, Var factors) {
+    /** Every weight adapts, at the one rate. */
+    public InnerLoop(int steps, double rate, double maxNorm, boolean firstOrder) {
+        this(steps, rate, maxNorm, firstOrder, Plasticity.ALL);
+    }
+
+    public InnerLoop with(Plasticity other) {
+        return new InnerLoop(steps, rate, maxNorm, firstOrder, other);
+    }
+
+    /**
+     * Each task's bounded step along the gradient of {@code sum(factors * terms)}, by the number of each matrix that
+     * adapts. The factors hold -rate.
+     */
+    Map<Integer, Sum> step(Weights weights, Var terms, Var factors) {
         Graph graph = weights.graph();
-        List<Var> moves = Backward.gradients(terms, factors, weights.matrices());
-        if (firstOrder) {
-            moves = moves.stream().map(Var::constant).toList();
-        }
-        if (maxNorm == Double.POSITIVE_INFINITY) {
-            return moves.stream()
-                    .map(move -> graph.sum(move.shape()).plus(move))
-                    .toList();
-        }
-        Shape perTask = new Shape(Rows.each(weights.tasks(), 1), 1);
-        Sum squaredNorm = graph.sum(perTask);
-        moves.forEach(move -> squaredNorm.plusDot(move, move));
-        Var shortening = graph.apply(perTask, new Bound(squaredNorm.linear(), maxNorm));
-        return moves.stream()
-                .map(move -> graph.sum(move.shape()).plusScaled(move, shortening))
+        List<Integer> numbers = IntStream.range(0, weights.matrices().size())
+                .filter(plasticity::adapts)
+                .boxed()
                 .toList();
+        List<Var> slopes = Backward.gradients(
+                terms, factors, numbers.stream().map(weights.matrices()::get).toList());
+        List<Var> moves = new ArrayList<>();
+        for (int i = 0; i < slopes.size(); i++) {
+            Var slope = firstOrder ? slopes.get(i).constant() : slopes.get(i);
+            moves.add(plasticity.atOwnRate(weights, numbers.get(i), slope));
+        }
+        Var shortening = maxNorm == Double.POSITIVE_INFINITY ? null : shortening(moves, weights);
+        Map<Integer, Sum> steps = new LinkedHashMap<>();
+        for (int i = 0; i < moves.size(); i++) {
+            Var move = moves.get(i);
+            Sum sum = graph.sum(move.shape());
+            steps.put(numbers.get(i), shortening == null ? sum.plus(move) : sum.plusScaled(move, shortening));
+        }
+        return steps;
+    }
+
+    private Var shortening(List<Var> moves, Weights weights) {
+        Shape perTask = new Shape(Rows.each(weights.tasks(), 1), 1);
+        Sum squaredNorm = weights.graph().sum(perTask);
+        moves.forEach(move -> squaredNorm.plusDot(move, move));
+        return weights.graph().apply(perTask, new Bound(squaredNorm.linear(), maxNorm));
     }
 
     /** The weights after {@link #step}. */
     Weights advance(Weights weights, Var terms, Var factors) {
-        List<Sum> moves = terms.graph().arena().device().phase("inner step", () -> step(weights, terms, factors));
-        List<Var> moved = new ArrayList<>();
-        for (Var matrix : weights.matrices()) {
-            moved.add(weights.graph()
-                    .sum(matrix.shape())
-                    .plus(matrix)
-                    .plus(moves.get(moved.size()))
-                    .linear());
-        }
+        Graph graph = weights.graph();
+        List<Var> moved = new ArrayList<>(weights.matrices());
+        graph.arena()
+                .device()
+                .phase("inner step", () -> step(weights, terms, factors))
+                .forEach((number, move) -> {
+                    Var matrix = moved.get(number);
+                    moved.set(
+                            number,
+                            graph.sum(matrix.shape()).plus(matrix).plus(move).linear());
+                });
         return new Weights(moved);
     }
 
