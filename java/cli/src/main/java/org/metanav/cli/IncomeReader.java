@@ -1,27 +1,23 @@
 package org.metanav.cli;
 
 import static org.metanav.learn.io.BadFileException.quote;
+import static org.metanav.navigation.source.CsvHeader.cell;
 
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
-import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.apache.commons.csv.CSVException;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.source.CsvHeader;
 
 /** Streams a table's rows into an {@link IncomeTable}, and refuses those that are not one income each. */
 final class IncomeReader {
     private static final int MAX_ROWS = 100_000_000;
-    private static final int HEADER_SEARCH_CHARS = 1 << 20;
     private static final int NO_COLUMN = -1;
     private static final List<String> SUMMARY_WORDS =
             List.of("total", "totals", "subtotal", "sum", "average", "mean", "median");
@@ -58,46 +54,13 @@ final class IncomeReader {
         BadFileException.requireFile(file);
         try (BufferedReader text =
                 new BufferedReader(new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8))) {
-            CsvHeader header = CsvHeader.find(file, peek(text), column);
+            CsvHeader header = CsvHeader.find(file, text, column);
             return new IncomeReader(file, header, column, group).readRows(text);
         }
     }
 
-    /** Skips a byte order mark and returns the text's start without consuming it, since a pipe can be read only once. */
-    private static String peek(BufferedReader text) throws IOException {
-        text.mark(1);
-        if (text.read() != '\uFEFF') {
-            text.reset();
-        }
-        text.mark(HEADER_SEARCH_CHARS + 1);
-        CharBuffer start = CharBuffer.allocate(HEADER_SEARCH_CHARS);
-        int read = 0;
-        while (read >= 0 && start.hasRemaining()) {
-            read = text.read(start);
-        }
-        text.reset();
-        return start.flip().toString();
-    }
-
     private IncomeTable readRows(BufferedReader text) throws IOException {
-        long line = 1;
-        try (CSVParser parser = header.format().parse(text)) {
-            for (CSVRecord record : parser) {
-                if (record.getRecordNumber() > header.row()) {
-                    accept(line, record.values());
-                }
-                line = parser.getCurrentLineNumber() + 1;
-            }
-        } catch (UncheckedIOException e) {
-            if (e.getCause() instanceof CSVException) {
-                throw new BadFileException(
-                        file,
-                        "line " + line
-                                + ": a quoted cell is not closed properly; end it with a quote, and double any quote inside it",
-                        e);
-            }
-            throw new BadFileException(file, "cannot be read: " + e.getMessage(), e);
-        }
+        header.forEachRow(file, text, this::accept);
         if (incomes.count() == 0) {
             throw new BadFileException(file, "has no rows below its header");
         }
@@ -137,11 +100,6 @@ final class IncomeReader {
         }
         lastLine = line;
         lastHasOnlyIncome = first == last;
-    }
-
-    /** A cell without the space around it, no-break space included. Short rows end in empty cells. */
-    private static String cell(String[] cells, int index) {
-        return index < cells.length ? cells[index].replace('\u00A0', ' ').strip() : "";
     }
 
     private void refuseSummary(long line, String label) throws BadFileException {

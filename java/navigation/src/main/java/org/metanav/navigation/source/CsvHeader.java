@@ -1,9 +1,11 @@
-package org.metanav.cli;
+package org.metanav.navigation.source;
 
 import static org.metanav.learn.io.BadFileException.quote;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.CharBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,6 +14,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -23,7 +26,8 @@ import org.metanav.learn.io.BadFileException;
  *
  * @param row its place among the file's records, from 1, empty ones included
  */
-record CsvHeader(char delimiter, long row, List<String> names) {
+public record CsvHeader(char delimiter, long row, List<String> names) {
+    private static final int HEADER_SEARCH_CHARS = 1 << 20;
     private static final int ROWS_SEARCHED = 100;
     private static final int NAMES_LISTED = 40;
     private static final Pattern NUMBER_LIKE = Pattern.compile("[-+]?[\\d.,][-+\\d.,eE'\\h]*");
@@ -32,8 +36,14 @@ record CsvHeader(char delimiter, long row, List<String> names) {
     /** A row that names the wanted column, and whether a number was seen below that name. */
     private record Candidate(CsvHeader header, boolean aboveNumber) {}
 
-    /** Finds the header that names the numeric {@code column}, given the start of the file's text. */
-    static CsvHeader find(Path file, String start, String column) throws IOException {
+    /** Takes a table's rows. */
+    public interface RowReader {
+        void accept(long line, String[] cells) throws BadFileException;
+    }
+
+    /** Finds the header that names {@code column}, and leaves the text at its start. */
+    public static CsvHeader find(Path file, BufferedReader text, String column) throws IOException {
+        String start = peek(text);
         if (start.indexOf('\0') >= 0) {
             throw new BadFileException(file, "not UTF-8 text; save a workbook or UTF-16 text as 'CSV UTF-8'");
         }
@@ -61,12 +71,35 @@ record CsvHeader(char delimiter, long row, List<String> names) {
                         file, start.isBlank() ? "is empty" : "has no header row; check the quotes in its first line"));
     }
 
-    CSVFormat format() {
-        return format(delimiter);
+    /** Streams the rows below the header, empty ones included. */
+    public void forEachRow(Path file, BufferedReader text, RowReader reader) throws IOException {
+        long line = 1;
+        try (CSVParser parser = format(delimiter).parse(text)) {
+            for (CSVRecord record : parser) {
+                if (record.getRecordNumber() > row) {
+                    reader.accept(line, record.values());
+                }
+                line = parser.getCurrentLineNumber() + 1;
+            }
+        } catch (UncheckedIOException e) {
+            if (e.getCause() instanceof CSVException) {
+                throw new BadFileException(
+                        file,
+                        "line " + line
+                                + ": a quoted cell is not closed properly; end it with a quote, and double any quote inside it",
+                        e);
+            }
+            throw new BadFileException(file, "cannot be read: " + e.getMessage(), e);
+        }
+    }
+
+    /** A cell without the space around it, no-break space included. Short rows end in empty cells. */
+    public static String cell(String[] cells, int index) {
+        return index < cells.length ? cells[index].replace('\u00A0', ' ').strip() : "";
     }
 
     /** The index of the one column with this name: as typed, or else ignoring letter case, spaces, hyphens and underscores. */
-    int indexOf(Path file, String name) throws BadFileException {
+    public int indexOf(Path file, String name) throws BadFileException {
         int[] matches = matches(name);
         if (matches.length == 0) {
             throw missing(file, name);
@@ -81,12 +114,32 @@ record CsvHeader(char delimiter, long row, List<String> names) {
     }
 
     /** The number of columns up to the last one with a name. */
-    int namedWidth() {
+    public int namedWidth() {
         int width = names.size();
         while (width > 0 && names.get(width - 1).isBlank()) {
             width--;
         }
         return width;
+    }
+
+    boolean has(String name) {
+        return matches(name).length > 0;
+    }
+
+    /** Skips a byte order mark and returns the text's start without consuming it, since a pipe can be read only once. */
+    private static String peek(BufferedReader text) throws IOException {
+        text.mark(1);
+        if (text.read() != '\uFEFF') {
+            text.reset();
+        }
+        text.mark(HEADER_SEARCH_CHARS + 1);
+        CharBuffer start = CharBuffer.allocate(HEADER_SEARCH_CHARS);
+        int read = 0;
+        while (read >= 0 && start.hasRemaining()) {
+            read = text.read(start);
+        }
+        text.reset();
+        return start.flip().toString();
     }
 
     private static CSVFormat format(char delimiter) {
