@@ -94,7 +94,7 @@ final class EvaluateCommand implements Callable<Integer> {
                     "the run was trained on the generated rooms: name the other source's folder with --scenes");
         }
         Scenes scenes = options.sceneFolder == null ? Scenes.generated() : options.scenes(run);
-        if (scenes.folder() != null && run.sceneFolder() != null) {
+        if (scenes.source() != null && run.sceneFolder() != null) {
             throw new IllegalArgumentException("the run was trained on a folder of scenes, so " + scenes
                     + " is no other source: leave --scenes out to score it in the generated rooms");
         }

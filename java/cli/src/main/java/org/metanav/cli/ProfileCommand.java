@@ -1,5 +1,8 @@
 package org.metanav.cli;
 
+import org.metanav.navigation.world.ActionSet;
+import java.util.Objects;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,7 +63,7 @@ final class ProfileCommand implements Callable<Integer> {
                 TrainingPlan plan = TrainingPlan.on(Scenes.generated())
                         .settings(options.toSettings())
                         .network(options.network)
-                        .actions(options.actions)
+                        .actions(Objects.requireNonNullElse(options.actions, ActionSet.DEFAULT))
                         .build();
                 try (Trainer trainer = plan.trainer(device)) {
                     profile(device, trainer::iterate);

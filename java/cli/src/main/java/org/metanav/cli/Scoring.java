@@ -62,7 +62,7 @@ record Scoring(Common common, Device device, Run run, Evaluator.Protocol protoco
     static void noteLeftOut(Common common, TaskSet tasks, Split split) {
         if (!tasks.leftOut().isEmpty()) {
             common.note("Left out " + tasks.leftOut().size() + " of the " + Main.spelling(split)
-                    + " tasks, for want of a start that is far enough from the target and can reach it, such as "
+                    + " tasks or episodes, such as "
                     + tasks.leftOut().get(0));
         }
     }

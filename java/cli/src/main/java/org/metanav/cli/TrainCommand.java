@@ -1,5 +1,7 @@
 package org.metanav.cli;
 
+import java.util.Objects;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -142,7 +144,7 @@ final class TrainCommand implements Callable<Integer> {
             TrainingPlan plan = TrainingPlan.on(scenes)
                     .settings(settings)
                     .network(options.network)
-                    .actions(options.actions)
+                    .actions(Objects.requireNonNullElse(options.actions, scenes.usualActions()))
                     .targets(targets)
                     .roomType(roomType)
                     .words(words)

@@ -1,5 +1,6 @@
 package org.metanav.learn.io;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -62,6 +63,26 @@ public final class HostTensor {
 
     public static HostTensor of(byte[] values, long... shape) {
         return new HostTensor(Dtype.U8, values, values.length, shape);
+    }
+
+    /** Makes a tensor's values. */
+    public interface Source {
+        HostTensor get() throws IOException;
+    }
+
+    /** A tensor whose values are made only when it is written, so that a file can be larger than the heap. */
+    public static HostTensor later(Dtype dtype, long[] shape, Source source) {
+        return new HostTensor(dtype, source, Math.toIntExact(elementCount(shape)), shape);
+    }
+
+    /** This tensor, with its values at hand. */
+    HostTensor loaded() throws IOException {
+        HostTensor made = values instanceof Source source ? source.get() : this;
+        if (made.dtype != dtype || !Arrays.equals(made.shape, shape)) {
+            throw new IllegalArgumentException(
+                    "a tensor of " + dtype + " " + Arrays.toString(shape) + " was made as another");
+        }
+        return made;
     }
 
     public Dtype dtype() {

@@ -57,7 +57,7 @@ public final class Safetensors {
             out.write(chunk, 0, Long.BYTES);
             out.write(header);
             for (Map.Entry<String, HostTensor> entry : ordered) {
-                writeData(entry.getValue(), chunk, out);
+                writeData(entry.getValue().loaded(), chunk, out);
             }
         });
     }

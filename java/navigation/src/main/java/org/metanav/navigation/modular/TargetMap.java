@@ -13,7 +13,7 @@ public final class TargetMap {
     public static float[] of(Task task, int startFrame, Crop crop) {
         Cell start = task.graph().cell(startFrame);
         float[] labels = new float[Crop.CELLS];
-        for (Furnishing object : task.room().objects()) {
+        for (Furnishing object : task.graph().geometry().objects()) {
             if (object.type().equals(task.target())) {
                 Box box = object.box();
                 int firstColumn = Math.max(0, coarse(box.minX() - start.metresX()) - crop.x());

@@ -16,6 +16,7 @@ import org.metanav.navigation.train.TaskSampler;
 import org.metanav.navigation.train.Trainer;
 import org.metanav.navigation.world.Seeds;
 import org.metanav.navigation.world.Task;
+import org.metanav.navigation.world.World;
 
 /** Trains an agent that has a memory: each iteration walks one episode with each agent of a batch, and takes one step. */
 public final class OnlineTrainer implements Trainer {
@@ -36,7 +37,7 @@ public final class OnlineTrainer implements Trainer {
         sampler = new TaskSampler(tasks, settings);
         agent.words()
                 .requireDistinct(tasks.stream().map(Task::target).distinct().toList());
-        simulator = new Simulator(device, agent, tasks);
+        simulator = new Simulator(device, agent, tasks, World.cacheBytes(device));
         arena = new Arena(device);
         try {
             state = new Optimisation(arena, agent.network().layout(), settings);
@@ -70,6 +71,7 @@ public final class OnlineTrainer implements Trainer {
     @Override
     public synchronized Progress iterate() {
         List<Task> tasks = sampler.batch(state.iterations(), state.taskSeed());
+        simulator.admit(tasks);
         List<Long> seeds = IntStream.range(0, tasks.size())
                 .mapToObj(task -> Seeds.child(state.episodeSeed(), task))
                 .toList();

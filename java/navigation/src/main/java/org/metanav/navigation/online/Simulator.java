@@ -22,9 +22,20 @@ public final class Simulator implements AutoCloseable {
     private final Map<RoomGraph, byte[]> classMaps = new HashMap<>();
 
     public Simulator(Device device, Agent agent, List<Task> tasks) {
+        this(device, agent, tasks, Long.MAX_VALUE);
+    }
+
+    /** With the bounded cache of a {@link World}. */
+    Simulator(Device device, Agent agent, List<Task> tasks, long cacheBytes) {
         agent.requireFor(tasks);
-        world = new World(device, tasks, agent.classes(), agent.network().size().features());
+        world = new World(device, tasks, agent.classes(), agent.network().size().features(), cacheBytes);
         scanner = OnlineNetwork.of(agent).policy() instanceof MapPredictor ? new Scanner(agent.classes()) : null;
+    }
+
+    /** As {@link World#admit}. Earlier observations are then out of date. */
+    void admit(List<Task> tasks) {
+        world.admit(tasks);
+        classMaps.keySet().removeIf(room -> !world.holds(room));
     }
 
     public World world() {

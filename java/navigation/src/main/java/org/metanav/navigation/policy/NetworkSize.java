@@ -58,6 +58,10 @@ public record NetworkSize(
         this(features, classes, channels, word, visual, fusion, hidden, actions, Decoder.SMALL);
     }
 
+    public NetworkSize withFeatures(int count) {
+        return new NetworkSize(count, classes, channels, word, visual, fusion, hidden, actions, decoder);
+    }
+
     private static void requireWithin(String what, int value, int limit) {
         if (value < 1 || value > limit) {
             throw new IllegalArgumentException(what + " must be from 1 to " + limit + ", not " + value);

@@ -11,8 +11,11 @@ import java.util.Locale;
  */
 public record FixedEpisode(String scene, String target, double x, double z, double degrees, int tilt) {
     public FixedEpisode {
-        if (!(Math.abs(x) <= Room.MAX_COORDINATE && Math.abs(z) <= Room.MAX_COORDINATE && Double.isFinite(degrees)) || tilt < 0 || tilt > 1) {
-            throw new IllegalArgumentException("an episode starts within 1 km of the origin, with a finite heading and a tilt of 0 or 1");
+        if (!(Math.abs(x) <= Room.MAX_COORDINATE && Math.abs(z) <= Room.MAX_COORDINATE && Double.isFinite(degrees))
+                || tilt < 0
+                || tilt > 1) {
+            throw new IllegalArgumentException(
+                    "an episode starts within 1 km of the origin, with a finite heading and a tilt of 0 or 1");
         }
     }
 

@@ -13,7 +13,8 @@ import java.util.TreeSet;
  * @param cells where an agent can stand: distinct and sorted, but not always connected
  * @param objects everything but the floor, sorted by type and then by box
  */
-public record Room(String name, RoomType type, int number, List<Cell> cells, Box floor, List<Furnishing> objects) implements Scene {
+public record Room(String name, RoomType type, int number, List<Cell> cells, Box floor, List<Furnishing> objects)
+        implements Scene {
     /** The distance between neighbouring cells, in metres. */
     public static final double GRID = 0.25;
 

@@ -39,11 +39,19 @@ public sealed interface Scene permits Room, RecordedScene {
 
     /** The rooms of one building never lie in different parts of the usual split. */
     default String building() {
-        return name().split("/", 2)[0];
+        return buildingOf(name());
+    }
+
+    static String buildingOf(String name) {
+        return name.split("/", 2)[0];
     }
 
     /** Every type of object in some scenes, in alphabetical order. */
     static List<String> objectTypes(List<? extends Scene> scenes) {
-        return scenes.stream().flatMap(scene -> scene.objectTypes().stream()).distinct().sorted().toList();
+        return scenes.stream()
+                .flatMap(scene -> scene.objectTypes().stream())
+                .distinct()
+                .sorted()
+                .toList();
     }
 }

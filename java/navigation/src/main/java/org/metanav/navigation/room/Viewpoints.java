@@ -16,11 +16,12 @@ public record Viewpoints(int headings, int tilts, double[] places, int[] ahead) 
     public Viewpoints {
         int count = places.length / 2;
         if (!(headings == 12 && tilts == 1) && !(headings == 8 && tilts == 2)) {
-            throw new IllegalArgumentException("a viewpoint has 12 headings and 1 tilt, or 8 and 2, not " + headings + " and " + tilts);
+            throw new IllegalArgumentException(
+                    "a viewpoint has 12 headings and 1 tilt, or 8 and 2, not " + headings + " and " + tilts);
         }
         if (count < 1 || count > Room.MAX_CELLS || places.length % 2 != 0 || ahead.length != count * headings) {
-            throw new IllegalArgumentException("a scene has 1 to " + Room.MAX_CELLS + " viewpoints, with a move for each heading, not "
-                    + count + " with " + ahead.length + " moves");
+            throw new IllegalArgumentException("a scene has 1 to " + Room.MAX_CELLS
+                    + " viewpoints, with a move for each heading, not " + count + " with " + ahead.length + " moves");
         }
         if (!Arrays.stream(places).allMatch(metres -> Math.abs(metres) <= Room.MAX_COORDINATE)) {
             throw new IllegalArgumentException("a viewpoint is not within 1 km of the origin");

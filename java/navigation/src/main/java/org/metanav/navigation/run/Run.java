@@ -1,13 +1,12 @@
 package org.metanav.navigation.run;
 
-import org.metanav.navigation.room.Scene;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -20,8 +19,9 @@ import org.metanav.navigation.online.OnlineNetwork;
 import org.metanav.navigation.policy.Network;
 import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.navigation.policy.PolicyNetwork;
-import org.metanav.navigation.room.Room;
+import org.metanav.navigation.room.FixedEpisode;
 import org.metanav.navigation.room.RoomType;
+import org.metanav.navigation.room.Scene;
 import org.metanav.navigation.train.Agent;
 import org.metanav.navigation.train.Evaluator;
 import org.metanav.navigation.train.Settings;
@@ -34,7 +34,7 @@ import org.metanav.navigation.world.TaskSet;
 /**
  * All that a policy's weights need around them.
  *
- * @param sceneFolder null for the generated rooms
+ * @param sceneFolder the folder or pack of its scenes, or null for the generated rooms
  * @param wordFile where the agent's word vectors came from, or null if they are hashed
  * @param split the names of the rooms that train, validate and test
  * @param targets of each room type that the run covers
@@ -45,7 +45,8 @@ public record Run(
         @Nullable Path sceneFolder,
         @Nullable Path wordFile,
         Map<Split, List<String>> split,
-        Map<RoomType, List<String>> targets) {
+        Map<RoomType, List<String>> targets,
+        TaskRules rules) {
     /** The network that a method trains. */
     static Network network(NetworkSize size, Settings settings) {
         return settings.method().isOnline() ? new OnlineNetwork(size, settings) : new PolicyNetwork(size);
@@ -63,80 +64,139 @@ public record Run(
         if (sceneFolder == null) {
             return Scenes.generated();
         }
-        if (!Files.isDirectory(sceneFolder)) {
+        if (!Files.exists(sceneFolder)) {
             throw new BadFileException(
-                    sceneFolder, "the run's scenes are no longer here; name their folder with --scenes");
+                    sceneFolder, "the run's scenes are no longer here; name their new place with --scenes");
         }
         return Scenes.read(sceneFolder);
     }
 
-    /** This run, remembering these scenes. If they aren't its own, the protocol splits their rooms of its types. */
+    /**
+     * This run, remembering these scenes. Rooms and buildings that it knows by name keep their part of the split, so
+     * that none that it trained in is ever scored. Other rooms of its types take the part that the scenes give them.
+     */
     public Run in(Scenes scenes) {
-        if (Objects.equals(scenes.folder(), sceneFolder)) {
+        requireFramesOf(scenes);
+        if (Objects.equals(scenes.source(), sceneFolder)) {
             return this;
         }
-        List<Room> rooms = scenes.rooms().stream()
+        Map<String, Split> known = new HashMap<>();
+        split.forEach((part, names) -> names.forEach(name -> known.put(name, part)));
+        split.getOrDefault(Split.TRAIN, List.of())
+                .forEach(name -> known.putIfAbsent(Scene.buildingOf(name), Split.TRAIN));
+        List<Scene> rooms = scenes.rooms().stream()
                 .filter(room -> targets.containsKey(room.type()))
                 .toList();
-        return new Run(settings, agent, scenes.folder(), wordFile, Split.namesOf(rooms), targets);
+        Map<Split, List<String>> parts = Split.namesOf(
+                rooms,
+                room -> known.getOrDefault(room.name(), known.getOrDefault(room.building(), scenes.partOf(room))));
+        return new Run(settings, agent, scenes.source(), wordFile, parts, targets, rules);
     }
 
     /**
-     * The tasks of one split. In the run's own scenes these are the rooms that it remembers; in others, those that the
-     * protocol gives to the split.
+     * The tasks of one part of the split, as {@link #in} has it. If the scenes have fixed episodes in a held-out part, its
+     * tasks are those episodes.
      *
      * @param named targets that replace the run's own, if there are any; each must make a task
      */
     public TaskSet tasks(Scenes scenes, Split part, List<String> named) {
-        List<Room> rooms = in(scenes).split.getOrDefault(part, List.of()).stream()
+        List<Scene> rooms = in(scenes).split.getOrDefault(part, List.of()).stream()
                 .map(scenes::room)
                 .toList();
-        if (named.isEmpty()) {
-            return TaskSet.of(rooms, targets, agent.actions());
-        }
         List<String> known =
                 named.stream().map(word -> knownTarget(scenes, word)).distinct().toList();
-        TaskSet found = TaskSet.of(
-                rooms,
-                targets.keySet().stream().collect(Collectors.toMap(type -> type, type -> known)),
-                agent.actions());
+        Set<String> names = rooms.stream().map(Scene::name).collect(Collectors.toSet());
+        List<FixedEpisode> episodes = scenes.found().episodes().stream()
+                .filter(episode -> part != Split.TRAIN && names.contains(episode.scene()))
+                .toList();
+        TaskSet found = episodes.isEmpty()
+                ? TaskSet.of(
+                        rooms,
+                        known.isEmpty()
+                                ? targets
+                                : targets.keySet().stream().collect(Collectors.toMap(type -> type, type -> known)),
+                        agent.actions(),
+                        rules.arrival())
+                : tasksOf(
+                        rooms,
+                        episodes.stream()
+                                .filter(episode -> known.isEmpty() || known.contains(episode.target()))
+                                .toList());
         for (String target : known) {
             if (found.tasks().stream().noneMatch(task -> task.target().equals(target))) {
-                throw new IllegalArgumentException("no " + part.name().toLowerCase(Locale.ROOT)
-                        + " room of the run's types in " + scenes + " has " + target + " that can be reached from "
-                        + Task.LEAST_START_ACTIONS + " or more actions away");
+                throw new IllegalArgumentException("no " + part.label() + " room of the run's types in " + scenes
+                        + " has " + target + " that can be reached from far enough away");
             }
         }
         return found;
     }
 
+    /** The tasks of all the scenes' fixed episodes, in any rooms but those that the run trained in. */
+    public TaskSet tasksOfEpisodes(Scenes scenes) {
+        Set<String> trained = Set.copyOf(in(scenes).split.getOrDefault(Split.TRAIN, List.of()));
+        for (FixedEpisode episode : scenes.found().episodes()) {
+            if (trained.contains(episode.scene())) {
+                throw new IllegalArgumentException("an episode is in " + episode.scene()
+                        + ", which is one of the run's training rooms; train with a --split-file that holds it out");
+            }
+        }
+        return tasksOf(scenes.rooms(), scenes.found().episodes());
+    }
+
+    private TaskSet tasksOf(List<Scene> rooms, List<FixedEpisode> episodes) {
+        Map<Boolean, List<FixedEpisode>> byKnown = episodes.stream()
+                .collect(Collectors.partitioningBy(episode -> agent.words().has(episode.target())));
+        TaskSet found =
+                TaskSet.ofEpisodes(rooms, byKnown.getOrDefault(true, List.of()), agent.actions(), rules.arrival());
+        requireDistinctWith(found.tasks().stream().map(Task::target).toList());
+        List<String> leftOut = new ArrayList<>(found.leftOut());
+        byKnown.getOrDefault(false, List.of())
+                .forEach(episode -> leftOut.add(episode + ": the run has no word vector for the target"));
+        return new TaskSet(found.tasks(), leftOut);
+    }
+
     public Task task(Scenes scenes, String roomName, String word) {
-        Room room = scenes.room(roomName);
+        requireFramesOf(scenes);
+        Scene room = scenes.room(roomName);
         String target = knownTarget(scenes, word);
         if (!room.holds(target)) {
-            throw new IllegalArgumentException(room.name() + " holds no " + target + ". It holds: "
-                    + String.join(", ", Scene.objectTypes(List.of(room))));
+            throw new IllegalArgumentException(
+                    room.name() + " holds no " + target + ". It holds: " + String.join(", ", room.objectTypes()));
         }
-        return Task.of(new RoomGraph(room, agent.actions()), target)
-                .orElseThrow(() -> new IllegalArgumentException(
-                        target + " in " + room.name() + " has no start that can reach it and is "
-                                + Task.LEAST_START_ACTIONS + " or more actions away"));
+        return Task.of(new RoomGraph(room, agent.actions()), target, rules.arrival())
+                .orElseThrow(() -> new IllegalArgumentException(target + " in " + room.name() + ": " + Task.NO_START));
     }
 
     private String knownTarget(Scenes scenes, String word) {
         String target = scenes.objectType(word);
-        Set<String> trained = new LinkedHashSet<>();
-        targets.values().forEach(trained::addAll);
         if (!agent.words().has(target)) {
             throw new IllegalArgumentException(
                     wordFile == null
                             ? "the run never trained on " + target
                                     + ", and its hashed word vectors say nothing about a new word. It knows: "
-                                    + String.join(", ", trained)
+                                    + String.join(", ", trainedTargets())
                             : "the run's word vectors, from " + wordFile + ", have none for " + target);
         }
-        trained.add(target);
-        agent.words().requireDistinct(trained);
+        requireDistinctWith(List.of(target));
         return target;
+    }
+
+    private Set<String> trainedTargets() {
+        Set<String> trained = new LinkedHashSet<>();
+        targets.values().forEach(trained::addAll);
+        return trained;
+    }
+
+    private void requireDistinctWith(List<String> others) {
+        Set<String> all = trainedTargets();
+        all.addAll(others);
+        agent.words().requireDistinct(all);
+    }
+
+    private void requireFramesOf(Scenes scenes) {
+        if (scenes.recorded().isPresent() != rules.recorded()) {
+            throw new IllegalArgumentException("the run was trained on " + (rules.recorded() ? "recorded" : "rendered")
+                    + " frames, and would make no sense of those of " + scenes);
+        }
     }
 }

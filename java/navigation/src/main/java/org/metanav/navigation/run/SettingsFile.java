@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,9 +47,10 @@ record SettingsFile(
         Map<RoomType, List<String>> targets,
         Map<Split, List<String>> split,
         List<String> classes,
+        TaskRules rules,
         RunFolder.History history) {
     /** Covers the files of a run, and the rendering of the frames that its weights were trained on. */
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     private static final long MAX_BYTES = 16 << 20;
 
@@ -84,12 +86,12 @@ record SettingsFile(
             throw new BadFileException(
                     file, "is larger than " + (MAX_BYTES >> 20) + " MiB, so it is no run's settings");
         }
-        return bind(file, requireFormat(file, treeOf(file, Files.readAllBytes(file))), SettingsFile.class);
+        return bind(file, upToDate(file, treeOf(file, Files.readAllBytes(file))), SettingsFile.class);
     }
 
     /** From text that stands in a file. */
     static SettingsFile parse(Path file, String text) throws IOException {
-        return bind(file, requireFormat(file, treeOf(file, text.getBytes(UTF_8))), SettingsFile.class);
+        return bind(file, upToDate(file, treeOf(file, text.getBytes(UTF_8))), SettingsFile.class);
     }
 
     /** Another record, by the same rules. */
@@ -111,6 +113,7 @@ record SettingsFile(
                 new TreeMap<>(run.targets()),
                 new TreeMap<>(run.split()),
                 run.agent().classes().types(),
+                run.rules(),
                 history);
     }
 
@@ -122,17 +125,22 @@ record SettingsFile(
                 scenes == null ? null : Path.of(scenes),
                 words == null ? null : Path.of(words),
                 split,
-                targets);
+                targets,
+                rules);
     }
 
-    private static JsonNode requireFormat(Path file, JsonNode tree) throws BadFileException {
+    /** Gives the tree of an earlier format the keys that it lacks. */
+    private static JsonNode upToDate(Path file, JsonNode tree) throws BadFileException {
         int format = tree.path("format").asInt();
-        if (format != FORMAT) {
+        if (format < 1 || format > FORMAT) {
             throw new BadFileException(
                     file,
                     format > FORMAT
                             ? "has format " + format + ", which needs a later metanav"
                             : "has no format number, so it is no run's settings");
+        }
+        if (format == 1) {
+            ((ObjectNode) tree).putIfAbsent("rules", JSON.valueToTree(TaskRules.USUAL));
         }
         return tree;
     }

@@ -1,10 +1,10 @@
 package org.metanav.navigation.run;
 
-import org.metanav.navigation.room.Scene;
-
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -13,17 +13,21 @@ import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Device;
 import org.metanav.navigation.online.OnlineTrainer;
 import org.metanav.navigation.policy.NetworkPreset;
+import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.navigation.room.Box;
 import org.metanav.navigation.room.Cell;
 import org.metanav.navigation.room.Furnishing;
+import org.metanav.navigation.room.RecordedScene;
 import org.metanav.navigation.room.Room;
 import org.metanav.navigation.room.RoomType;
+import org.metanav.navigation.room.Scene;
 import org.metanav.navigation.train.Agent;
 import org.metanav.navigation.train.MetaTrainer;
 import org.metanav.navigation.train.Settings;
 import org.metanav.navigation.train.Trainer;
 import org.metanav.navigation.words.WordVectors;
 import org.metanav.navigation.world.ActionSet;
+import org.metanav.navigation.world.Arrival;
 import org.metanav.navigation.world.ClassList;
 import org.metanav.navigation.world.Mirror;
 import org.metanav.navigation.world.RoomGraph;
@@ -38,35 +42,70 @@ public record TrainingPlan(Run run, TaskSet tasks) {
         return new Builder(scenes);
     }
 
-    /** A trainer on the tasks, and on their mirror images. */
+    /** A trainer on {@link #allTasks}. */
     public Trainer trainer(Device device) {
-        List<Task> all = new ArrayList<>(tasks.tasks());
-        List<Room> mirrored = all.stream()
-                .map(Task::graph)
-                .distinct()
-                .map(graph -> Mirror.of(graph.room()))
-                .toList();
-        all.addAll(TaskSet.of(mirrored, run.targets(), run.agent().actions()).tasks());
         return run.settings().method().isOnline()
-                ? new OnlineTrainer(device, run.agent(), all, run.settings())
-                : new MetaTrainer(device, run.agent(), all, run.settings());
+                ? new OnlineTrainer(device, run.agent(), allTasks(), run.settings())
+                : new MetaTrainer(device, run.agent(), allTasks(), run.settings());
     }
 
-    /** A hash of the training tasks, and of their rooms' geometry. */
+    /** The tasks and, where frames are rendered, their mirror images. */
+    public List<Task> allTasks() {
+        List<Room> mirrored = rooms().stream()
+                .filter(Room.class::isInstance)
+                .map(room -> Mirror.of((Room) room))
+                .toList();
+        List<Task> all = new ArrayList<>(tasks.tasks());
+        all.addAll(TaskSet.of(mirrored, run.targets(), run.agent().actions()).tasks());
+        return all;
+    }
+
+    private List<Scene> rooms() {
+        return tasks.tasks().stream()
+                .map(Task::graph)
+                .distinct()
+                .map(RoomGraph::room)
+                .toList();
+    }
+
+    /** A hash of the training tasks and their rooms. Of recorded frames, it reads only the first room's. */
     public long fingerprint() {
         long hash = 0;
         for (Task task : tasks.tasks()) {
             hash = Seeds.child(hash, task.toString());
         }
-        for (RoomGraph graph :
-                tasks.tasks().stream().map(Task::graph).distinct().toList()) {
-            for (Cell cell : graph.room().cells()) {
-                hash = Seeds.child(Seeds.child(hash, cell.x()), cell.z());
+        List<Scene> rooms = rooms();
+        for (Scene scene : rooms) {
+            hash = scene instanceof Room room ? hashOf(hash, room) : hashOf(hash, (RecordedScene) scene);
+        }
+        if (!rooms.isEmpty() && rooms.get(0) instanceof RecordedScene first) {
+            try {
+                hash = Seeds.child(
+                        Seeds.child(hash, Arrays.hashCode(first.features())), Arrays.hashCode(first.classMaps()));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
-            hash = hashOf(hash, graph.room().floor());
-            for (Furnishing object : graph.room().objects()) {
-                hash = hashOf(Seeds.child(hash, object.type()), object.box());
-            }
+        }
+        return hash;
+    }
+
+    private static long hashOf(long seed, Room room) {
+        long hash = seed;
+        for (Cell cell : room.cells()) {
+            hash = Seeds.child(Seeds.child(hash, cell.x()), cell.z());
+        }
+        hash = hashOf(hash, room.floor());
+        for (Furnishing object : room.objects()) {
+            hash = hashOf(Seeds.child(hash, object.type()), object.box());
+        }
+        return hash;
+    }
+
+    private static long hashOf(long seed, RecordedScene scene) {
+        long hash = Seeds.child(seed, Arrays.hashCode(scene.graph().ahead()));
+        for (RecordedScene.Sightings seen : scene.objects().values()) {
+            hash = Seeds.child(
+                    Seeds.child(hash, seen.inView().hashCode()), seen.nearest().hashCode());
         }
         return hash;
     }
@@ -82,13 +121,16 @@ public record TrainingPlan(Run run, TaskSet tasks) {
         private final Scenes scenes;
         private Settings settings = Settings.builder().build();
         private NetworkPreset network = NetworkPreset.COMPACT;
-        private ActionSet actions = ActionSet.DEFAULT;
+        private ActionSet actions;
+        private Arrival arrival = TaskRules.USUAL.arrival();
+        private int scoringHorizon = TaskRules.USUAL.horizon();
         private List<String> named = List.of();
         private @Nullable RoomType roomType;
         private @Nullable Path wordFile;
 
         private Builder(Scenes scenes) {
             this.scenes = scenes;
+            actions = scenes.usualActions();
         }
 
         public Builder settings(Settings value) {
@@ -106,6 +148,17 @@ public record TrainingPlan(Run run, TaskSet tasks) {
             return this;
         }
 
+        public Builder arrival(Arrival value) {
+            arrival = value;
+            return this;
+        }
+
+        /** The most steps of a scored episode, unless the scoring names another. */
+        public Builder scoringHorizon(int value) {
+            scoringHorizon = value;
+            return this;
+        }
+
         /** Each applies in every room that holds it. */
         public Builder targets(List<String> words) {
             named = words.stream().map(scenes::objectType).distinct().toList();
@@ -117,22 +170,29 @@ public record TrainingPlan(Run run, TaskSet tasks) {
             return this;
         }
 
-        /** A GloVe text file. The run keeps the vectors of all the scenes' objects, and never needs the file again. */
+        /** A file of word vectors. The run keeps the vectors of all the scenes' objects, and never needs the file again. */
         public Builder words(@Nullable Path value) {
             wordFile = value;
             return this;
         }
 
         public TrainingPlan build() throws IOException {
-            List<Room> rooms = scenes.rooms().stream()
+            TaskRules rules =
+                    new TaskRules(arrival, scoringHorizon, scenes.recorded().isPresent());
+            if (rules.recorded() && settings.method().isModular()) {
+                throw new IllegalArgumentException(
+                        "an agent that builds a map needs depth, which the recorded frames of " + scenes + " lack");
+            }
+            List<Scene> rooms = scenes.rooms().stream()
                     .filter(room -> roomType == null || room.type() == roomType)
                     .toList();
-            List<Room> training =
-                    rooms.stream().filter(room -> Split.of(room) == Split.TRAIN).toList();
+            List<Scene> training = rooms.stream()
+                    .filter(room -> scenes.partOf(room) == Split.TRAIN)
+                    .toList();
             Map<RoomType, List<String>> targets = new EnumMap<>(RoomType.class);
             rooms.forEach(room ->
-                    targets.put(room.type(), named.isEmpty() ? room.type().defaultTargets() : named));
-            TaskSet tasks = TaskSet.of(training, targets, actions);
+                    targets.computeIfAbsent(room.type(), type -> named.isEmpty() ? scenes.usualTargets(type) : named));
+            TaskSet tasks = TaskSet.of(training, targets, actions, arrival);
 
             List<String> trained =
                     tasks.tasks().stream().map(Task::target).distinct().sorted().toList();
@@ -140,9 +200,9 @@ public record TrainingPlan(Run run, TaskSet tasks) {
                     named.stream().filter(target -> !trained.contains(target)).toList();
             if (trained.isEmpty() || !untrained.isEmpty()) {
                 throw new IllegalArgumentException("no " + (roomType == null ? "room" : roomType.label())
-                        + " for training (numbers 1 to 20 of each type) in " + scenes + " has "
+                        + " for training in " + scenes + " has "
                         + (untrained.isEmpty() ? "a target" : String.join(" or ", untrained))
-                        + " that can be reached from " + Task.LEAST_START_ACTIONS + " or more actions away");
+                        + " that can be reached from far enough away; metanav scenes lists the rooms and their split");
             }
             targets.replaceAll(
                     (type, wanted) -> wanted.stream().filter(trained::contains).toList());
@@ -151,18 +211,20 @@ public record TrainingPlan(Run run, TaskSet tasks) {
                     ? WordVectors.hashed(trained, network.hashedWord())
                     : WordVectors.read(wordFile, trained, Scene.objectTypes(scenes.rooms()));
             ClassList classes = ClassList.of(training);
-            Agent agent = new Agent(
-                    Run.network(network.size(classes.size(), words.size(), actions.actions()), settings),
-                    classes,
-                    words);
+            NetworkSize usual = network.size(classes.size(), words.size(), actions.actions());
+            NetworkSize size = scenes.recorded()
+                    .map(scene -> usual.withFeatures(scene.frames().features()))
+                    .orElse(usual);
+            Agent agent = new Agent(Run.network(size, settings), classes, words);
             return new TrainingPlan(
                     new Run(
                             settings,
                             agent,
-                            scenes.folder(),
+                            scenes.source(),
                             wordFile == null ? null : wordFile.toAbsolutePath().normalize(),
-                            Split.namesOf(rooms),
-                            targets),
+                            Split.namesOf(rooms, scenes::partOf),
+                            targets,
+                            rules),
                     tasks);
         }
     }

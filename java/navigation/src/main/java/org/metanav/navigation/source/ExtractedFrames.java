@@ -97,8 +97,8 @@ public final class ExtractedFrames implements AutoCloseable {
             throw new IllegalArgumentException("there must be frames, each with a name of its own");
         }
         if (features.length == 0 || classes.size() > MAX_CLASSES || highest(classMaps) > classes.size()) {
-            throw new IllegalArgumentException(
-                    "there must be features, at most " + MAX_CLASSES + " classes, and a name for each class in the maps");
+            throw new IllegalArgumentException("there must be features, at most " + MAX_CLASSES
+                    + " classes, and a name for each class in the maps");
         }
         Safetensors.write(
                 path,

@@ -1,7 +1,7 @@
 package org.metanav.navigation.source;
 
-import org.metanav.navigation.room.FixedEpisode;
 import java.util.List;
+import org.metanav.navigation.room.FixedEpisode;
 import org.metanav.navigation.room.Scene;
 
 /**

@@ -1,9 +1,9 @@
 package org.metanav.navigation.source;
 
 import java.io.IOException;
-import org.metanav.navigation.room.IthorFolder;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+import org.metanav.navigation.room.IthorFolder;
 
 /** Tells by its files which format a folder of scenes has, and reads it. */
 public final class SceneFolder {

@@ -34,7 +34,7 @@ public final class MetaTrainer implements Trainer {
         agent.words()
                 .requireDistinct(tasks.stream().map(Task::target).distinct().toList());
         metaGradient = new MetaGradient(device, settings.metaObjective(), settings.innerLoop(), budget);
-        world = new World(device, tasks, agent.classes(), agent.network().size().features());
+        world = new World(device, tasks, agent.classes(), agent.network().size().features(), World.cacheBytes(device));
         arena = new Arena(device);
         // Only a penalty has blocks computed more than once.
         long keptBytes = settings.method() == Settings.Method.UMAML ? budget.kept() : 0;
@@ -54,6 +54,7 @@ public final class MetaTrainer implements Trainer {
 
     TrainingBatch nextBatch() {
         List<Task> tasks = sampler.batch(state.iterations(), state.taskSeed());
+        world.admit(tasks);
         return new TrainingBatch(agent, world, settings, tasks, state.episodeSeed(), batchMemory);
     }
 

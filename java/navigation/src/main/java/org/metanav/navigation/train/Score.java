@@ -7,7 +7,7 @@ import org.metanav.navigation.world.Task;
 
 /** Success rate, and success weighted by path length: counted in actions, turns included, and in metres. */
 public record Score(double sr, double spl, double splMetres) {
-    /** Scores one episode from its start frame and its actions. A Done ends it, and what follows is not counted. */
+    /** Scores one episode from its start frame and its actions. Arrival or a Done ends it, and what follows is not counted. */
     public static Score ofWalk(Task task, int start, int[] actions) {
         if (task.actionsToGo(start) == RoomGraph.UNREACHABLE) {
             throw new IllegalArgumentException(task + " can't be reached from frame " + start);
@@ -16,7 +16,7 @@ public record Score(double sr, double spl, double splMetres) {
         double metres = 0;
         int taken = 0;
         int last = RoomGraph.FORWARD;
-        while (taken < actions.length && last != task.graph().actions().done()) {
+        while (taken < actions.length && last != task.graph().actions().done() && !task.succeeds(frame, last)) {
             last = actions[taken++];
             int next = task.graph().next(frame, last);
             metres += task.graph().metres(frame, next);

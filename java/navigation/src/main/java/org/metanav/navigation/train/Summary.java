@@ -10,7 +10,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.metanav.navigation.room.RoomType;
 
-/** The mean score of each room type's tasks. Figures across types give each type the same weight. */
+/** The mean score of each room type's tasks, or of its fixed episodes. Figures across types give each type the same weight. */
 public record Summary(Map<RoomType, Score> byType) {
     public Summary {
         byType = Collections.unmodifiableMap(new EnumMap<>(byType));
@@ -24,7 +24,13 @@ public record Summary(Map<RoomType, Score> byType) {
         return new Summary(results.stream()
                 .collect(Collectors.groupingBy(
                         result -> result.task().room().type(),
-                        Collectors.collectingAndThen(Collectors.mapping(when, Collectors.toList()), Score::mean))));
+                        Collectors.collectingAndThen(
+                                Collectors.flatMapping(
+                                        result -> Collections.nCopies(
+                                                Math.max(1, result.task().fixedEpisodes()), when.apply(result))
+                                                .stream(),
+                                        Collectors.toList()),
+                                Score::mean))));
     }
 
     public Score mean() {

@@ -1,5 +1,7 @@
 package org.metanav.navigation.world;
 
+import org.metanav.navigation.room.RecordedScene;
+
 /**
  * What an agent can do. Both sets start with {@link RoomGraph#FORWARD}, {@link RoomGraph#LEFT} and
  * {@link RoomGraph#RIGHT}. Heading 0 faces +z, and headings run clockwise, so that a quarter turn faces +x.
@@ -23,6 +25,11 @@ public enum ActionSet {
         this.actions = actions;
         this.headings = headings;
         this.tilts = tilts;
+    }
+
+    /** The set that a scene was recorded for. */
+    public static ActionSet of(RecordedScene scene) {
+        return scene.graph().headings() == ITHOR.headings ? ITHOR : DEFAULT;
     }
 
     public int actions() {

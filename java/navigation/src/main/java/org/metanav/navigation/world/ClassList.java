@@ -1,12 +1,10 @@
 package org.metanav.navigation.world;
 
-import org.metanav.navigation.room.Scene;
-
 import java.util.List;
 import org.metanav.navigation.policy.NetworkSize;
-import org.metanav.navigation.room.Room;
+import org.metanav.navigation.room.Scene;
 
-/** The classes of a class map: floor, wall, any object of an unlisted type, and then these object types. */
+/** The classes of a class map: floor (in a recorded frame, whatever has no class), wall, any object of an unlisted type, and then these object types. */
 public record ClassList(List<String> types) {
     public static final int FLOOR = 0;
     public static final int WALL = 1;
@@ -22,8 +20,12 @@ public record ClassList(List<String> types) {
         }
     }
 
-    public static ClassList of(List<Room> rooms) {
-        return new ClassList(Scene.objectTypes(rooms));
+    public static ClassList of(List<? extends Scene> rooms) {
+        return new ClassList(rooms.stream()
+                .flatMap(room -> room.classes().stream())
+                .distinct()
+                .sorted()
+                .toList());
     }
 
     public int size() {

@@ -6,10 +6,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.metanav.navigation.room.Box;
 import org.metanav.navigation.room.Cell;
 import org.metanav.navigation.room.Furnishing;
 import org.metanav.navigation.room.Room;
+import org.metanav.navigation.room.RoomType;
 
 /**
  * All that can be seen from one cell, in square pixels of equal angle. Each column is one ray on the ground plane, and
@@ -69,6 +71,11 @@ final class Panorama {
     }
 
     private final RoomGraph graph;
+    private final CellSet freeCells;
+
+    /** In a building: the cells that are not wall. */
+    private final @Nullable CellSet openCells;
+
     private final List<Furnishing> objects;
     private final int[] largestFirst;
     private final List<Crossing> crossings = new ArrayList<>();
@@ -81,14 +88,16 @@ final class Panorama {
 
     Panorama(RoomGraph graph) {
         this.graph = graph;
-        objects = graph.room().objects();
+        objects = graph.geometry().objects();
+        freeCells = graph.freeCells();
+        openCells = graph.room().type() == RoomType.BUILDING ? graph.openCells() : null;
         largestFirst = IntStream.range(0, objects.size())
                 .boxed()
                 .sorted(Comparator.comparingDouble(
                         object -> -objects.get(object).box().longestSide()))
                 .mapToInt(Integer::intValue)
                 .toArray();
-        eyeY = graph.room().floor().maxY() + EYE_HEIGHT;
+        eyeY = graph.geometry().floor().maxY() + EYE_HEIGHT;
         rows = topRow(0) + FRAME_PIXELS;
         seen = new int[COLUMNS * rows];
         depth = new float[COLUMNS * rows];
@@ -111,23 +120,24 @@ final class Panorama {
         eyeX = cell.metresX();
         eyeZ = cell.metresZ();
         for (int column = 0; column < COLUMNS; column++) {
-            clearance[column] = (float) freeFloor(cell, column);
-            drawShell(column);
-            findCrossings(column);
+            clearance[column] = (float) follow(cell, column, freeCells);
+            double wall = openCells == null ? exit(graph.geometry().floor(), column) : follow(cell, column, openCells);
+            drawShell(column, Math.max(wall, clearance[column]));
+            findCrossings(column, openCells == null ? Double.POSITIVE_INFINITY : wall);
             for (Crossing crossing : crossings) {
                 draw(crossing, column);
             }
         }
     }
 
-    /** Follows the ray from cell to cell, until one isn't free. */
-    private double freeFloor(Cell from, int column) {
+    /** Follows the ray from cell to cell, until one isn't among these. */
+    private double follow(Cell from, int column, CellSet cells) {
         double perX = Room.GRID / Math.abs(RAY_X[column]);
         double perZ = Room.GRID / Math.abs(RAY_Z[column]);
         double nextX = perX / 2;
         double nextZ = perZ / 2;
         double reached = 0;
-        for (int x = from.x(), z = from.z(); reached < FARTHEST && graph.cellNumber(x, z) >= 0; ) {
+        for (int x = from.x(), z = from.z(); reached < FARTHEST && cells.has(x, z); ) {
             reached = Math.min(nextX, nextZ);
             if (nextX < nextZ) {
                 nextX += perX;
@@ -140,9 +150,7 @@ final class Panorama {
         return reached;
     }
 
-    /** The floor, and walls where it ends. */
-    private void drawShell(int column) {
-        double wall = Math.max(exit(graph.room().floor(), column), clearance[column]);
+    private void drawShell(int column, double wall) {
         for (int row = 0; row < rows; row++) {
             double slope = (edgeSlopes[row] + edgeSlopes[row + 1]) / 2;
             boolean floor = -slope * wall > EYE_HEIGHT;
@@ -151,20 +159,20 @@ final class Panorama {
         }
     }
 
-    private void findCrossings(int column) {
+    private void findCrossings(int column, double farthest) {
         crossings.clear();
         for (int object : largestFirst) {
             Box box = objects.get(object).box();
             double near = Math.max(entry(box, column), 1e-3);
             double far = exit(box, column);
             // The real rooms' two sources differ in version, so the eye is sometimes inside furniture.
-            if (far >= near && !box.contains(eyeX, eyeY, eyeZ)) {
+            if (far >= near && near <= farthest && !box.contains(eyeX, eyeY, eyeZ)) {
                 crossings.add(new Crossing(object, near, far, box.maxY() - eyeY, box.minY() - eyeY));
             }
         }
     }
 
-    /** Of the objects that show in a pixel, the smallest is drawn last. The shell's walls are a guess, and hide nothing. */
+    /** Of the objects that show in a pixel, the smallest is drawn last. A room's walls are a guess, and hide nothing. */
     private void draw(Crossing crossing, int column) {
         double highest = crossing.highest();
         double lowest = crossing.lowest();

@@ -41,7 +41,7 @@ final class Renderer {
     private final int[] pixelCounts;
 
     Renderer(RoomGraph graph, ClassList classList) {
-        List<Furnishing> objects = graph.room().objects();
+        List<Furnishing> objects = graph.geometry().objects();
         view = new Panorama(graph);
         classes = objects.stream()
                 .mapToInt(object -> classList.classOf(object.type()))

@@ -38,7 +38,7 @@ public final class Scanner {
     }
 
     private Sweep sweep(RoomGraph graph, int frame) {
-        Viewpoint viewpoint = new Viewpoint(graph, graph.cellNumber(frame), graph.tilt(frame));
+        Viewpoint viewpoint = new Viewpoint(graph, graph.viewpoint(frame), graph.tilt(frame));
         Sweep sweep;
         synchronized (this) {
             sweep = sweeps.get(viewpoint);

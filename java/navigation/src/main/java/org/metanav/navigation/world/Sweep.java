@@ -28,7 +28,7 @@ final class Sweep {
         Panorama view = new Panorama(graph);
         view.lookFrom(graph.cell(frame));
         freeMetres = view.clearance;
-        int[] objectClasses = graph.room().objects().stream()
+        int[] objectClasses = graph.geometry().objects().stream()
                 .mapToInt(object -> classes.classOf(object.type()))
                 .toArray();
         char[] packed = new char[COLUMNS * FRAME_PIXELS];

@@ -2,69 +2,87 @@ package org.metanav.navigation.world;
 
 import static org.metanav.navigation.policy.NetworkSize.MAP_CELLS;
 
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.metanav.kernels.Arena;
 import org.metanav.kernels.Device;
-import org.metanav.kernels.LinearKernels;
-import org.metanav.kernels.LinearKernels.ProductForm;
-import org.metanav.kernels.Output;
 import org.metanav.kernels.Rows;
 import org.metanav.kernels.Tensor;
 import org.metanav.kernels.Type;
 import org.metanav.kernels.Walkers;
 import org.metanav.navigation.policy.FrameTable;
 
-/** The frames, moves and goals of some tasks, as tables on a device. Tasks of one {@link RoomGraph} share its frames. */
+/**
+ * The frames, moves and goals of some tasks, as tables on a device. Tasks of one {@link RoomGraph} share its frames.
+ * Where a room lies in the tables changes no result.
+ */
 public final class World implements AutoCloseable {
+    /** The system property that bounds a trainer's frames, in MiB. */
+    public static final String CACHE_PROPERTY = "metanav.cache";
+
     /** Where a task lies in the tables: its room's first frame, and its {@link Walkers.Terrain} goal. */
     public record Place(int firstFrame, long goal) {}
 
-    private static final int MAX_RENDERERS = 16;
+    /** What is replaced when the frames need more space. */
+    private record Tables(Arena arena, FrameCache cache, FrameLoader loader, Walkers.Terrain terrain) {}
 
     private final ActionSet actions;
+    private final ClassList classes;
     private final Arena arena;
-    private final Map<Task, Place> places = new HashMap<>();
-    private final FrameTable frames;
-    private final Walkers.Terrain terrain;
+    private final Map<Task, Integer> firstFlags = new HashMap<>();
+    private final Tensor arrivals;
+    private final Tensor projection;
+    private Tables tables;
 
-    /** All tasks must have the same {@link ActionSet}. */
+    /** Holds every task's frames at once. All tasks must have the same {@link ActionSet}. */
     public World(Device device, List<Task> tasks, ClassList classes, int features) {
+        this(device, tasks, classes, features, Long.MAX_VALUE);
+    }
+
+    /**
+     * Holds as many frames as fit in {@code cacheBytes}, or those of the last {@link #admit} if they take more. Unless
+     * all fit, a task can be walked only once it is admitted.
+     */
+    public World(Device device, List<Task> tasks, ClassList classes, int features, long cacheBytes) {
+        this.classes = classes;
         actions = actionsOf(tasks);
-        Map<RoomGraph, Integer> firstFrames = new LinkedHashMap<>();
-        int frameCount = 0;
         int flagCount = 0;
         for (Task task : tasks) {
-            if (firstFrames.putIfAbsent(task.graph(), frameCount) == null) {
-                frameCount = Math.addExact(frameCount, task.graph().frames());
-            }
-            int firstFrame = firstFrames.getOrDefault(task.graph(), 0);
-            places.put(task, new Place(firstFrame, (long) flagCount - firstFrame));
+            firstFlags.put(task, flagCount);
             flagCount = Math.addExact(flagCount, task.graph().frames());
         }
+        int allFrames = framesOf(roomsOf(tasks));
+        long frameBytes = (long) Float.BYTES * features + MAP_CELLS + (long) Integer.BYTES * actions.actions();
         arena = new Arena(device);
-        try (Arena scratch = new Arena(device)) {
-            Rows all = Rows.shared(frameCount);
-            frames = new FrameTable(arena.floats(all, features), arena.allocate(Type.BYTE, all, MAP_CELLS));
-            terrain = new Walkers.Terrain(
-                    arena.allocate(Type.INT, all, actions.actions()),
-                    arena.allocate(Type.BYTE, Rows.shared(flagCount), 1),
-                    actions.done());
-            Tensor projection =
-                    scratch.upload(Rows.shared(Renderer.DESCRIPTOR_SIZE), features, Renderer.projection(features));
-            renderRooms(firstFrames, classes, projection);
-            places.forEach(this::uploadArrivals);
+        try {
+            arrivals = arena.allocate(Type.BYTE, Rows.shared(flagCount), 1);
+            firstFlags.forEach(this::uploadArrivals);
+            projection = arena.upload(Rows.shared(Renderer.DESCRIPTOR_SIZE), features, Renderer.projection(features));
+            tables = allocate((int) Math.min(allFrames, cacheBytes / frameBytes));
         } catch (RuntimeException e) {
             arena.close();
             throw e;
         }
+        try {
+            admit(tables.cache.capacity() == allFrames ? tasks : List.of());
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** What a trainer's frames may take: a quarter of the device's memory, unless {@link #CACHE_PROPERTY} is set. */
+    public static long cacheBytes(Device device) {
+        String given = System.getProperty(CACHE_PROPERTY);
+        if (given != null && !given.matches("\\d{1,9}")) {
+            throw new IllegalArgumentException(
+                    "-D" + CACHE_PROPERTY + " must be a whole number of MiB, not '" + given + "'");
+        }
+        return given == null ? device.memoryBytes() / 4 : Long.parseLong(given) << 20;
     }
 
     private static ActionSet actionsOf(List<Task> tasks) {
@@ -76,49 +94,64 @@ public final class World implements AutoCloseable {
         return sets.isEmpty() ? ActionSet.DEFAULT : sets.get(0);
     }
 
-    /** Renders on the device's number of threads, a few rooms at a time, so that the heap holds no more. */
-    private void renderRooms(Map<RoomGraph, Integer> firstFrames, ClassList classes, Tensor projection) {
-        ExecutorService pool = Executors.newFixedThreadPool(Math.min(device().threads(), MAX_RENDERERS));
-        try {
-            List<CompletableFuture<Void>> rooms = new ArrayList<>();
-            firstFrames.forEach((graph, first) ->
-                    rooms.add(CompletableFuture.runAsync(() -> upload(graph, first, classes, projection), pool)));
-            rooms.forEach(CompletableFuture::join);
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        } finally {
-            pool.shutdownNow();
-        }
+    private static Set<RoomGraph> roomsOf(List<Task> tasks) {
+        return tasks.stream().map(Task::graph).collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
-    private void upload(RoomGraph graph, int firstFrame, ClassList classes, Tensor projection) {
-        Renderer rendered = new Renderer(graph, classes);
-        Rows rows = Rows.shared(graph.frames());
-        rowsOf(frames.classMaps(), firstFrame, rows).set(rendered.classMaps);
-        try (Arena scratch = new Arena(arena.device())) {
-            Tensor descriptors = scratch.upload(rows, Renderer.DESCRIPTOR_SIZE, rendered.descriptors);
-            LinearKernels.product(
-                    ProductForm.PLAIN, descriptors, projection, Output.to(rowsOf(frames.features(), firstFrame, rows)));
-        }
-        int count = actions.actions();
-        int[] next = new int[graph.frames() * count];
-        for (int i = 0; i < next.length; i++) {
-            next[i] = firstFrame + graph.next(i / count, i % count);
-        }
-        rowsOf(terrain.next(), firstFrame, rows).set(next);
+    private static int framesOf(Set<RoomGraph> rooms) {
+        return rooms.stream().mapToInt(RoomGraph::frames).reduce(0, Math::addExact);
     }
 
-    private void uploadArrivals(Task task, Place place) {
+    private void uploadArrivals(Task task, int firstFlag) {
         byte[] flags = new byte[task.graph().frames()];
         for (int frame = 0; frame < flags.length; frame++) {
             flags[frame] = (byte) (task.actionsToGo(frame) == 0 ? 1 : 0);
         }
-        rowsOf(terrain.arrivals(), place.goal + place.firstFrame, Rows.shared(flags.length))
-                .set(flags);
+        FrameLoader.rowsOf(arrivals, firstFlag, Rows.shared(flags.length)).set(flags);
     }
 
-    private static Tensor rowsOf(Tensor table, long first, Rows rows) {
-        return table.view(first * table.cols(), rows, table.cols());
+    private Tables allocate(int capacity) {
+        Arena own = new Arena(arena.device());
+        try {
+            Rows all = Rows.shared(capacity);
+            FrameTable frames =
+                    new FrameTable(own.floats(all, projection.cols()), own.allocate(Type.BYTE, all, MAP_CELLS));
+            Tensor next = own.allocate(Type.INT, all, actions.actions());
+            return new Tables(
+                    own,
+                    new FrameCache(capacity),
+                    new FrameLoader(classes, frames, next, projection),
+                    new Walkers.Terrain(next, arrivals, actions.done()));
+        } catch (RuntimeException e) {
+            own.close();
+            throw e;
+        }
+    }
+
+    /** Loads these tasks' frames, if need be in place of others. Earlier tables and places are then out of date. */
+    public void admit(List<Task> tasks) {
+        Set<RoomGraph> rooms = roomsOf(tasks);
+        int needed = framesOf(rooms);
+        if (needed > tables.cache.capacity()) {
+            tables.arena.close();
+            tables = allocate(needed);
+        }
+        Map<RoomGraph, Integer> missing = tables.cache.admit(rooms);
+        boolean loaded = missing.isEmpty();
+        try {
+            if (!loaded) {
+                tables.loader.load(missing);
+                loaded = true;
+            }
+        } finally {
+            if (!loaded) {
+                tables.cache.clear();
+            }
+        }
+    }
+
+    public boolean holds(RoomGraph room) {
+        return tables.cache.firstFrameOf(room) != null;
     }
 
     public Device device() {
@@ -130,23 +163,25 @@ public final class World implements AutoCloseable {
     }
 
     public FrameTable frames() {
-        return frames;
+        return tables.loader.frames();
     }
 
     public Walkers.Terrain terrain() {
-        return terrain;
+        return tables.terrain;
     }
 
     public Place placeOf(Task task) {
-        Place place = places.get(task);
-        if (place == null) {
-            throw new IllegalArgumentException(task + " is not a task of this world");
+        Integer firstFlag = firstFlags.get(task);
+        Integer firstFrame = tables.cache.firstFrameOf(task.graph());
+        if (firstFlag == null || firstFrame == null) {
+            throw new IllegalArgumentException(task + " is not a task of this world, or has not been admitted");
         }
-        return place;
+        return new Place(firstFrame, (long) firstFlag - firstFrame);
     }
 
     @Override
     public void close() {
+        tables.arena.close();
         arena.close();
     }
 }

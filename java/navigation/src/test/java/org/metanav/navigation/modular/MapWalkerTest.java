@@ -16,8 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -213,7 +216,9 @@ class MapWalkerTest {
 
     @Property(tries = 12, seed = "1")
     void cellsMarkedFreeAreFreeAndTheAgentNeverBumps(
-            @ForAll ActionSet actions, @ForAll RoomType type, @ForAll @IntRange(min = 1, max = 20) int number) {
+            @ForAll ActionSet actions,
+            @ForAll("roomTypes") RoomType type,
+            @ForAll @IntRange(min = 1, max = 20) int number) {
         RoomGraph graph = new RoomGraph(RoomGenerator.generate(type, number), actions);
         int start = graph.frames() / 2 - graph.tilt(graph.frames() / 2) * actions.headings();
         Episode episode = new Episode(graph, "Unicorn", start);
@@ -232,13 +237,13 @@ class MapWalkerTest {
                 marked.add(new Cell(graph.cell(start).x() + x, graph.cell(start).z() + z));
             }
         }
-        assertThat(marked).hasSizeGreaterThan(10).isSubsetOf(graph.room().cells());
+        assertThat(marked).hasSizeGreaterThan(10).isSubsetOf(graph.geometry().cells());
     }
 
     @Property(tries = 16, seed = "2")
     void itReachesTheTargetsOfGeneratedRooms(
             @ForAll ActionSet actions,
-            @ForAll RoomType type,
+            @ForAll("roomTypes") RoomType type,
             @ForAll @IntRange(min = 1, max = 20) int number,
             @ForAll long seed) {
         List<Room> rooms = List.of(RoomGenerator.generate(type, number));
@@ -294,5 +299,10 @@ class MapWalkerTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> walker.chooseGoal(walker.crop(), logits))
                 .withMessageContaining("logit 9");
+    }
+
+    @Provide
+    Arbitrary<RoomType> roomTypes() {
+        return Arbitraries.of(RoomType.ofRooms());
     }
 }

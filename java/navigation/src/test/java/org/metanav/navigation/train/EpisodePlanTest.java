@@ -16,7 +16,8 @@ class EpisodePlanTest {
     private static int[] distances(ActionSet actions, boolean training) {
         Task task = Task.of(new RoomGraph(RoomGenerator.generate(RoomType.LIVING_ROOM, 1), actions), "Television")
                 .orElseThrow();
-        EpisodePlan plan = new EpisodePlan(List.of(task), List.of(1L), 400, 100, training);
+        EpisodePlan plan = new EpisodePlan(
+                List.of(task), List.of(1L), 400, 100, training ? EpisodePlan.Use.TRAINING : EpisodePlan.Use.SCORING);
         return IntStream.range(0, plan.agents())
                 .map(agent -> task.actionsToGo(plan.startOf(agent)))
                 .toArray();

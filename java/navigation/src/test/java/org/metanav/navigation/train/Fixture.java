@@ -1,6 +1,5 @@
 package org.metanav.navigation.train;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -32,8 +31,7 @@ final class Fixture {
                 .toList();
         return TaskSet.of(
                         rooms,
-                        RoomType.ofRooms().stream()
-                                .collect(Collectors.toMap(type -> type, RoomType::defaultTargets)))
+                        RoomType.ofRooms().stream().collect(Collectors.toMap(type -> type, RoomType::defaultTargets)))
                 .tasks();
     }
 

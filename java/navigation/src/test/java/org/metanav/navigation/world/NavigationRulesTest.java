@@ -14,8 +14,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.metanav.navigation.room.Box;
@@ -118,7 +121,7 @@ class NavigationRulesTest {
     void anUnreachableGoalIsLeftOutAndCountedOrRefusedByName() {
         TaskSet tasks = TaskSet.of(List.of(CORRIDOR), Map.of(RoomType.BEDROOM, List.of("Bed", "DeskLamp", "Book")));
         assertThat(tasks.tasks()).extracting(Task::target).containsExactly("Bed");
-        assertThat(tasks.leftOut()).containsExactly("DeskLamp in Corridor");
+        assertThat(tasks.leftOut()).containsExactly("DeskLamp in Corridor: " + Task.NO_START);
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Score.ofWalk(BED, ISLAND, new int[0]))
                 .withMessageContaining("Bed in Corridor");
@@ -126,7 +129,7 @@ class NavigationRulesTest {
 
     @Property(tries = 20, seed = "1")
     void startsAreFarEnoughAndTheShortestWalkScoresOne(
-            @ForAll RoomType type, @ForAll @IntRange(min = 1, max = 30) int number, @ForAll long seed) {
+            @ForAll("roomTypes") RoomType type, @ForAll @IntRange(min = 1, max = 30) int number, @ForAll long seed) {
         Room room = RoomGenerator.generate(type, number);
         for (Task task : TaskSet.of(List.of(room, Mirror.of(room)), Map.of(type, type.defaultTargets()))
                 .tasks()) {
@@ -150,5 +153,10 @@ class NavigationRulesTest {
         assertThat(IntStream.of(1, 20, 21, 22, 29, 30)
                         .mapToObj(number -> Split.of(RoomGenerator.generate(RoomType.KITCHEN, number))))
                 .containsExactly(Split.TRAIN, Split.TRAIN, Split.VALIDATION, Split.TEST, Split.VALIDATION, Split.TEST);
+    }
+
+    @Provide
+    Arbitrary<RoomType> roomTypes() {
+        return Arbitraries.of(RoomType.ofRooms());
     }
 }
