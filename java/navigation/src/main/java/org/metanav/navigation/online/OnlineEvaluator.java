@@ -17,8 +17,8 @@ import org.metanav.navigation.train.Agent;
 import org.metanav.navigation.train.EpisodePlan;
 import org.metanav.navigation.train.Evaluator;
 import org.metanav.navigation.train.Rewards;
-import org.metanav.navigation.train.Score;
 import org.metanav.navigation.train.Settings;
+import org.metanav.navigation.train.Walk;
 import org.metanav.navigation.world.RoomGraph;
 import org.metanav.navigation.world.Task;
 
@@ -91,8 +91,8 @@ public final class OnlineEvaluator implements Evaluator {
             for (int room = 0; room < rooms.size(); room++) {
                 List<Task> tasks = rooms.get(room);
                 residents.export(room, kept);
-                List<Score> before = score(simulator, fleet, initial, tasks, false);
-                List<Score> after = adapts ? score(simulator, fleet, kept, tasks, true) : before;
+                List<Scored> before = score(simulator, fleet, initial, tasks, false);
+                List<Scored> after = adapts ? score(simulator, fleet, kept, tasks, true) : before;
                 for (int i = 0; i < tasks.size(); i++) {
                     results.add(new Result(tasks.get(i), before.get(i), after.get(i), rounds.get(room)));
                 }
@@ -121,16 +121,17 @@ public final class OnlineEvaluator implements Evaluator {
         return rounds;
     }
 
-    private List<Score> score(
+    private List<Scored> score(
             Simulator simulator, Fleet fleet, Parameters weights, List<Task> tasks, boolean adapting) {
         EpisodePlan plan = EpisodePlan.fixed(tasks, EpisodePlan.SCORING, protocol.episodes(), protocol.horizon());
-        List<Score> walks = new ArrayList<>();
+        List<Walk> walks = new ArrayList<>();
         for (int first = 0; first < plan.agents(); first += blockSize) {
             List<Episode> episodes = Episode.of(plan, first, Math.min(plan.agents(), first + blockSize));
             fleet.reset(weights, episodes.size());
-            walk(simulator, fleet, episodes, adapting).forEach(episode -> walks.add(episode.score()));
+            walk(simulator, fleet, episodes, adapting)
+                    .forEach(episode -> walks.add(Walk.of(episode.task(), episode.start(), episode.actions())));
         }
-        return plan.meansByTask(walks);
+        return Scored.byTask(plan, walks);
     }
 
     private List<Episode> walk(Simulator simulator, Fleet fleet, List<Episode> episodes, boolean adapting) {

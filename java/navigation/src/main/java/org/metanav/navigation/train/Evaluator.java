@@ -1,6 +1,8 @@
 package org.metanav.navigation.train;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.metanav.learn.layer.Parameters;
 import org.metanav.learn.meta.Adaptation;
 import org.metanav.navigation.world.Task;
@@ -32,8 +34,43 @@ public interface Evaluator extends AutoCloseable {
         }
     }
 
-    /** One task's scores, and how its adaptation went. */
-    record Result(Task task, Score before, Score after, List<Adaptation.Round> rounds) {}
+    /**
+     * A task's scored episodes, with one set of weights.
+     *
+     * @param cost 1 minus their mean return, as in training
+     * @param first the first of them
+     */
+    record Scored(Score score, double cost, Walk first) {
+        /** From a walk for each agent of a plan. */
+        public static List<Scored> byTask(EpisodePlan plan, List<Walk> walks) {
+            List<Score> scores = walks.stream().map(Walk::score).toList();
+            List<Score> means = plan.meansByTask(scores);
+            List<Scored> scored = new ArrayList<>();
+            for (int task = 0; task < means.size(); task++) {
+                int first = task * plan.episodes();
+                // Whole passes over a task's fixed episodes give each the same weight.
+                int pass = Math.max(1, plan.tasks().get(task).fixedEpisodes());
+                double meanReturn = IntStream.range(first, first + plan.episodes() / pass * pass)
+                        .mapToDouble(i -> Rewards.of(
+                                scores.get(i).sr() > 0, walks.get(i).actions().size(), plan.horizon()))
+                        .average()
+                        .orElseThrow();
+                scored.add(new Scored(means.get(task), 1 - meanReturn, walks.get(first)));
+            }
+            return scored;
+        }
+    }
+
+    /** One task's episodes before and after adaptation, and how that went. */
+    record Result(Task task, Scored unadapted, Scored adapted, List<Adaptation.Round> rounds) {
+        public Score before() {
+            return unadapted.score();
+        }
+
+        public Score after() {
+            return adapted.score();
+        }
+    }
 
     /** Told of each finished batch of episodes. */
     interface Listener {

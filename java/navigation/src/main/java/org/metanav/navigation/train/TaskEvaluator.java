@@ -61,14 +61,14 @@ public final class TaskEvaluator implements Evaluator {
         try (World world = new World(
                 arena.device(), tasks, agent.classes(), agent.network().size().features())) {
             arena.reset();
-            List<Score> before = score(world, Weights.repeating(new Graph(arena), initial, tasks.size()), tasks);
+            List<Scored> before = score(world, Weights.repeating(new Graph(arena), initial, tasks.size()), tasks);
             Adaptation.Result adapted =
                     adaptation.adapt(initial, tasks.size(), protocol.adaptEpisodes(), (weights, round, episodes) -> {
                         Rollout rollout = walk(world, weights, tasks, "adaptation " + round, episodes);
                         return new Adaptation.Trial(rollout.returns(), () -> rollout.terms(settings));
                     });
             keeper.accept(adapted.weights());
-            List<Score> after = score(world, adapted.weights(), tasks);
+            List<Scored> after = score(world, adapted.weights(), tasks);
             return IntStream.range(0, tasks.size())
                     .mapToObj(i -> new Result(
                             tasks.get(i),
@@ -79,20 +79,20 @@ public final class TaskEvaluator implements Evaluator {
         }
     }
 
-    private List<Score> score(World world, Weights weights, List<Task> tasks) {
+    private List<Scored> score(World world, Weights weights, List<Task> tasks) {
         Rollout rollout = walk(world, weights, tasks, EpisodePlan.SCORING, protocol.episodes());
         EpisodePlan plan = rollout.plan();
         int[] actions = rollout.actions();
-        List<Score> walks = IntStream.range(0, plan.agents())
+        List<Walk> walks = IntStream.range(0, plan.agents())
                 .mapToObj(walker -> {
                     int first = walker * plan.horizon();
-                    return Score.ofWalk(
+                    return Walk.of(
                             plan.taskOf(walker),
                             plan.startOf(walker),
                             Arrays.copyOfRange(actions, first, first + rollout.length(walker)));
                 })
                 .toList();
-        return plan.meansByTask(walks);
+        return Scored.byTask(plan, walks);
     }
 
     private Rollout walk(World world, Weights weights, List<Task> tasks, String purpose, int episodes) {
