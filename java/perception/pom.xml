@@ -19,5 +19,26 @@
       <artifactId>metanav-navigation</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- From 1.29 on, the Linux and macOS libraries upload telemetry, and Java can't switch all of it off. -->
+    <dependency>
+      <groupId>com.microsoft.onnxruntime</groupId>
+      <artifactId>onnxruntime</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.metanav</groupId>
+      <artifactId>metanav-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <finalName>${project.artifactId}</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

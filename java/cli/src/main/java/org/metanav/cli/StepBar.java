@@ -17,11 +17,17 @@ final class StepBar implements AutoCloseable {
 
     private final long started = System.nanoTime();
     private final PrintWriter err;
+    private final String unit;
     private final ProgressBar bar;
     private String drawn = "";
 
     StepBar(PrintWriter err, String name, long total) {
+        this(err, name, total, "steps");
+    }
+
+    StepBar(PrintWriter err, String name, long total, String unit) {
         this.err = err;
+        this.unit = unit;
         bar = ProgressBar.builder()
                 .setTaskName(name)
                 .setInitialMax(total)
@@ -47,7 +53,7 @@ final class StepBar implements AutoCloseable {
 
     void update(long done, long steps, String more) {
         bar.stepTo(Math.min(done, bar.getMax()))
-                .setExtraMessage(String.format(Locale.ROOT, "%,.0f steps/s%s", steps / seconds(), more));
+                .setExtraMessage(String.format(Locale.ROOT, "%,.0f %s/s%s", steps / seconds(), unit, more));
     }
 
     @Override
