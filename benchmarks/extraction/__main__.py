@@ -43,7 +43,9 @@ def ours(command: list[str], frames: Path, model: Path, threads: int) -> tuple[f
 
 
 @torch.inference_mode()
-def theirs(network: torch.nn.Module, frames: Path, batch: int, workers: int, layout: object) -> tuple[float, torch.Tensor]:
+def theirs(
+    network: torch.nn.Module, frames: Path, batch: int, workers: int, layout: object
+) -> tuple[float, torch.Tensor]:
     """Warm, with the network already in memory."""
     network(torch.zeros(batch, 3, 224, 224).to(memory_format=layout))
     started = time.perf_counter()

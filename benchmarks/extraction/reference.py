@@ -46,8 +46,7 @@ def main(folder: Path) -> None:
     (folder / "kinds").mkdir()
     images.write_kinds(folder / "kinds")
     expected = {
-        file.name: torch.from_numpy(np.array(Image.open(file).convert("RGB")))
-        for file in (folder / "kinds").iterdir()
+        file.name: torch.from_numpy(np.array(Image.open(file).convert("RGB"))) for file in (folder / "kinds").iterdir()
     }
 
     resnet = models.resnet()

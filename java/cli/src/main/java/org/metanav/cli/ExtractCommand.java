@@ -1,19 +1,18 @@
 package org.metanav.cli;
 
-import org.metanav.navigation.extraction.Extractor;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import org.metanav.navigation.extraction.PerceptionModels;
-import org.metanav.kernels.Precision;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.metanav.kernels.Precision;
+import org.metanav.navigation.extraction.Extractor;
+import org.metanav.navigation.extraction.PerceptionModels;
 import org.metanav.navigation.extraction.PerceptionModels.Segmenter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -64,7 +63,10 @@ final class ExtractCommand implements Callable<Integer> {
                     + "image's own, up to 800).")
     int segmenterSize;
 
-    @Option(names = "--min-score", paramLabel = "P", description = "Leave out instances that score less (default: 0.5).")
+    @Option(
+            names = "--min-score",
+            paramLabel = "P",
+            description = "Leave out instances that score less (default: 0.5).")
     @Nullable
     Double minScore;
 
@@ -140,9 +142,16 @@ final class ExtractCommand implements Callable<Integer> {
         StringBuilder text = new StringBuilder();
         long extracted = 0;
         for (Extractor.Output output : result.outputs()) {
-            files.addObject().put("file", output.file().toString()).put("frames", output.frames()).put("kept", output.kept());
+            files.addObject()
+                    .put("file", output.file().toString())
+                    .put("frames", output.frames())
+                    .put("kept", output.kept());
             text.append(String.format(
-                    Locale.ROOT, "%s %s (frames: %,d)%n", output.kept() ? "kept " : "wrote", output.file(), output.frames()));
+                    Locale.ROOT,
+                    "%s %s (frames: %,d)%n",
+                    output.kept() ? "kept " : "wrote",
+                    output.file(),
+                    output.frames()));
             extracted += output.kept() ? 0 : output.frames();
         }
         json.put("extracted", extracted).put("features", result.features()).put("seconds", seconds);

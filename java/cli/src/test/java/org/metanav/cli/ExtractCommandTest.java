@@ -1,7 +1,7 @@
 package org.metanav.cli;
 
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The perception module, which is absent here, tests the rest. */
 class ExtractCommandTest {

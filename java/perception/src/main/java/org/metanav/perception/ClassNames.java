@@ -1,24 +1,23 @@
 package org.metanav.perception;
 
+import static org.metanav.learn.io.BadFileException.quote;
+
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
-import org.metanav.navigation.source.ExtractedFrames;
-import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
-
-import static org.metanav.learn.io.BadFileException.quote;
-
-import java.nio.charset.CharacterCodingException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.source.ExtractedFrames;
 
 /**
  * Maps a segmenter's labels to classes. Its file has a name on each line, from label 0 on, or else a label and a name on
@@ -63,7 +62,10 @@ final class ClassNames {
     private static List<String> lines(Path file) throws IOException {
         InputFiles.require(file, MAX_BYTES);
         try {
-            return Files.readAllLines(file).stream().map(ClassNames::trim).filter(line -> !line.isEmpty()).toList();
+            return Files.readAllLines(file).stream()
+                    .map(ClassNames::trim)
+                    .filter(line -> !line.isEmpty())
+                    .toList();
         } catch (CharacterCodingException e) {
             throw new BadFileException(file, "is not UTF-8 text", e);
         }

@@ -1,28 +1,27 @@
 package org.metanav.perception;
 
-import org.metanav.learn.io.BadFileException;
-import org.metanav.navigation.source.ExtractedFrames;
-import java.nio.file.Files;
+import static org.metanav.navigation.policy.NetworkSize.MAP_CELLS;
+
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
-
-import static org.metanav.navigation.policy.NetworkSize.MAP_CELLS;
-
-import java.io.InterruptedIOException;
-import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.metanav.learn.io.BadFileException;
 import org.metanav.navigation.extraction.Extractor.Job;
 import org.metanav.navigation.extraction.Extractor.Listener;
 import org.metanav.navigation.extraction.Extractor.Output;
 import org.metanav.navigation.extraction.Extractor.Result;
+import org.metanav.navigation.source.ExtractedFrames;
 
 /** One run over folders of images. It holds one folder's results, and an image for each thread. */
 final class Extraction {

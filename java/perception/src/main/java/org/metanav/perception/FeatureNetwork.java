@@ -45,7 +45,8 @@ final class FeatureNetwork {
     }
 
     private float[] features(RgbImage image) throws BadFileException {
-        ModelOutput output = model.run(image, Preprocessing.IMAGENET, image.withShorterSide(resize), cut, 1).get(0);
+        ModelOutput output = model.run(image, Preprocessing.IMAGENET, image.withShorterSide(resize), cut, 1)
+                .get(0);
         long[] shape = output.shape;
         boolean grid = shape.length == 4 && shape[2] < cut.height() && shape[3] < cut.width();
         if (output.whole || output.values.length == 0 || !(grid || shape.length == 2) || shape[0] != 1) {

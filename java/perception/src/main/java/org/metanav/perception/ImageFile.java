@@ -1,25 +1,24 @@
 package org.metanav.perception;
 
-import java.util.ArrayList;
-import org.metanav.learn.io.BadFileException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
-
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
 import java.awt.image.IndexColorModel;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
 import javax.imageio.ImageTypeSpecifier;
 import javax.imageio.stream.ImageInputStream;
 import javax.imageio.stream.MemoryCacheImageInputStream;
+import org.metanav.learn.io.BadFileException;
 
 /**
  * Decodes PNG and JPEG to what Pillow's {@code convert("RGB")} gives: the stored samples, without alpha, gamma, colour

@@ -1,16 +1,15 @@
 package org.metanav.perception;
 
-import org.metanav.learn.io.BadFileException;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-
+import java.util.List;
 import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.metanav.learn.io.BadFileException;
 
 /** The PNG and JPEG files of one folder, by their names without extensions, sorted. Hidden files are passed over. */
 record ImageFolder(NavigableMap<String, Path> images) {
@@ -23,7 +22,9 @@ record ImageFolder(NavigableMap<String, Path> images) {
             throw new BadFileException(root, Files.exists(root) ? "is not a folder" : "no such folder");
         }
         try (Stream<Path> entries = visible(root)) {
-            return Stream.concat(Stream.of(root), entries.filter(Files::isDirectory).sorted()).toList();
+            return Stream.concat(
+                            Stream.of(root), entries.filter(Files::isDirectory).sorted())
+                    .toList();
         }
     }
 
@@ -51,7 +52,8 @@ record ImageFolder(NavigableMap<String, Path> images) {
 
     @SuppressWarnings("StreamResourceLeak") // The callers close it.
     private static Stream<Path> visible(Path folder) throws IOException {
-        return Files.list(folder).filter(entry -> !String.valueOf(entry.getFileName()).startsWith("."));
+        return Files.list(folder)
+                .filter(entry -> !String.valueOf(entry.getFileName()).startsWith("."));
     }
 
     List<String> names() {

@@ -1,18 +1,17 @@
 package org.metanav.perception;
 
-import org.metanav.learn.io.BadFileException;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
+import org.metanav.learn.io.BadFileException;
 
 /** Checks and fingerprints of the files that a user names. */
 final class InputFiles {

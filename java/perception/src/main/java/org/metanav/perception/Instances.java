@@ -2,12 +2,11 @@ package org.metanav.perception;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
-
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.metanav.learn.io.BadFileException;
 
 /**
  * An instance segmenter's detections, merged as FCIS merges them: suppression within each label, and then a vote on each
@@ -60,7 +59,8 @@ final class Instances {
             throws BadFileException {
         List<ModelOutput> found = outputs.stream().filter(test).toList();
         if (found.size() != 1) {
-            throw model.bad("an instance segmenter must give one output of " + what + ", but its outputs are " + outputs);
+            throw model.bad(
+                    "an instance segmenter must give one output of " + what + ", but its outputs are " + outputs);
         }
         return found.get(0).values;
     }

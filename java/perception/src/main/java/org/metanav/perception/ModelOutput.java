@@ -1,13 +1,12 @@
 package org.metanav.perception;
 
-import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
-import java.nio.IntBuffer;
-import java.nio.file.Path;
-
 import ai.onnxruntime.OnnxJavaType;
 import ai.onnxruntime.OnnxTensor;
+import java.nio.IntBuffer;
 import java.nio.LongBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.metanav.learn.io.BadFileException;
 
 /** A copy of one of a model's outputs. Whole numbers are held as floats too, which is exact for any label. */
 final class ModelOutput {
@@ -30,7 +29,11 @@ final class ModelOutput {
         if (count > MAX_VALUES) {
             throw new BadFileException(model, "its output " + this + " is too large; give it smaller images");
         }
-        values = count == 0 ? new float[0] : whole ? wholeNumbers(tensor, (int) count) : tensor.getFloatBuffer().array();
+        values = count == 0
+                ? new float[0]
+                : whole
+                        ? wholeNumbers(tensor, (int) count)
+                        : tensor.getFloatBuffer().array();
         for (float value : values) {
             if (!Float.isFinite(value)) {
                 throw new BadFileException(model, "its output " + this + " holds " + value);

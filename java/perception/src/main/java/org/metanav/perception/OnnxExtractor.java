@@ -1,7 +1,6 @@
 package org.metanav.perception;
 
 import java.io.IOException;
-
 import org.metanav.navigation.extraction.Extractor;
 import org.metanav.navigation.extraction.PerceptionModels;
 

@@ -1,16 +1,5 @@
 package org.metanav.perception;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-
 import ai.onnxruntime.NodeInfo;
 import ai.onnxruntime.OnnxJavaType;
 import ai.onnxruntime.OnnxTensor;
@@ -20,11 +9,21 @@ import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtLoggingLevel;
 import ai.onnxruntime.OrtSession;
 import ai.onnxruntime.TensorInfo;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.metanav.learn.io.BadFileException;
 import org.metanav.navigation.extraction.PerceptionModels;
 
 /**
@@ -92,7 +91,8 @@ final class OnnxModel implements AutoCloseable {
         } catch (OrtException | LinkageError e) {
             throw new IOException(
                     "ONNX Runtime can't start here. It needs a platform that it supports, and a java.io.tmpdir from"
-                            + " which libraries may be loaded: " + Objects.requireNonNullElse(e.getCause(), e).getMessage(),
+                            + " which libraries may be loaded: "
+                            + Objects.requireNonNullElse(e.getCause(), e).getMessage(),
                     e);
         }
     }
@@ -136,7 +136,9 @@ final class OnnxModel implements AutoCloseable {
         int length = RgbImage.CHANNELS * cut.pixels();
         FloatBuffer buffer = spareInputs.poll();
         if (buffer == null || buffer.capacity() != length) {
-            buffer = ByteBuffer.allocateDirect(Float.BYTES * length).order(ByteOrder.nativeOrder()).asFloatBuffer();
+            buffer = ByteBuffer.allocateDirect(Float.BYTES * length)
+                    .order(ByteOrder.nativeOrder())
+                    .asFloatBuffer();
         }
         preprocessing.write(image, resized, cut, buffer);
         long[] batch = {1, RgbImage.CHANNELS, cut.height(), cut.width()};

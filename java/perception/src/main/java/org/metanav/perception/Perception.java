@@ -1,15 +1,14 @@
 package org.metanav.perception;
 
-import java.util.ArrayList;
 import java.io.IOException;
-import java.util.List;
-import org.metanav.navigation.policy.NetworkSize;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
-
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
 import org.metanav.navigation.extraction.PerceptionModels;
+import org.metanav.navigation.policy.NetworkSize;
 
 /**
  * Turns images into features and class maps, on the CPU. A call computes on its caller's thread, and any number of

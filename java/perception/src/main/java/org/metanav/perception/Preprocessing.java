@@ -1,10 +1,9 @@
 package org.metanav.perception;
 
-import java.util.Arrays;
-
 import static org.metanav.perception.RgbImage.CHANNELS;
 
 import java.nio.FloatBuffer;
+import java.util.Arrays;
 
 /**
  * Turns an image into a network's input, with the bits that torchvision gives for a Pillow image: an antialiased

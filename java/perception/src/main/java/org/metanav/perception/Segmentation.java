@@ -1,14 +1,13 @@
 package org.metanav.perception;
 
-import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
-import org.metanav.navigation.source.ExtractedFrames;
-import java.util.List;
-
 import static org.metanav.navigation.policy.NetworkSize.MAP_CELLS;
 import static org.metanav.navigation.policy.NetworkSize.MAP_SIDE;
 
+import java.util.Arrays;
+import java.util.List;
+import org.metanav.learn.io.BadFileException;
 import org.metanav.navigation.extraction.PerceptionModels;
+import org.metanav.navigation.source.ExtractedFrames;
 
 /** Makes class maps with a semantic or an instance segmenter, which it tells apart by their outputs. */
 final class Segmentation {
@@ -26,7 +25,8 @@ final class Segmentation {
         this.model = model;
         this.classes = classes;
         this.settings = settings;
-        instances = model.outputTypes().size() > 2 && model.outputTypes().stream().anyMatch(ModelOutput::isWhole);
+        instances =
+                model.outputTypes().size() > 2 && model.outputTypes().stream().anyMatch(ModelOutput::isWhole);
         if (instances || model.outputTypes().stream().limit(1).anyMatch(ModelOutput::isWhole)) {
             classes.requireKnownStart();
         }
@@ -52,10 +52,12 @@ final class Segmentation {
             throw model.bad("would get " + size + " pixels, and the limit is " + RgbImage.MAX_PIXELS);
         }
         if (instances) {
-            List<ModelOutput> outputs = model.run(image, Preprocessing.UNIT, size, size, model.outputTypes().size());
+            List<ModelOutput> outputs = model.run(
+                    image, Preprocessing.UNIT, size, size, model.outputTypes().size());
             return mostFrequent(new Instances(model, outputs, size).paint(classes, settings.minScore()), size);
         }
-        ModelOutput output = model.run(image, Preprocessing.IMAGENET, size, size, 1).get(0);
+        ModelOutput output =
+                model.run(image, Preprocessing.IMAGENET, size, size, 1).get(0);
         long[] shape = output.shape;
         boolean fits = output.whole
                 ? shape.length == 3 || (shape.length == 4 && shape[1] == 1)

@@ -1,27 +1,27 @@
 package org.metanav.perception;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.metanav.navigation.source.ExtractedFrames;
-import org.metanav.navigation.extraction.Extractor;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.metanav.navigation.extraction.PerceptionModels;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.metanav.cli.Main;
+import org.metanav.navigation.extraction.Extractor;
 import org.metanav.navigation.extraction.Extractor.Job;
 import org.metanav.navigation.extraction.Extractor.Output;
+import org.metanav.navigation.extraction.PerceptionModels;
 import org.metanav.navigation.extraction.PerceptionModels.Segmenter;
+import org.metanav.navigation.source.ExtractedFrames;
 
 class ExtractionTest {
     @TempDir
@@ -50,7 +50,10 @@ class ExtractionTest {
     }
 
     private List<Output> extract(Job job) throws IOException {
-        return Extractor.find().orElseThrow().extract(models, job, (done, total) -> {}).outputs();
+        return Extractor.find()
+                .orElseThrow()
+                .extract(models, job, (done, total) -> {})
+                .outputs();
     }
 
     @Test
@@ -62,9 +65,12 @@ class ExtractionTest {
             assertThat(b.names()).containsExactly("-1.25|2.75|135|0");
             assertThat(a.classes()).containsExactly("lawn", "sky");
             for (int frame = 0; frame < 14; frame++) {
-                Percept percept = perception.perceive(images.resolve("a/" + frame + (frame % 2 == 0 ? ".png" : ".JPG")));
+                Percept percept =
+                        perception.perceive(images.resolve("a/" + frame + (frame % 2 == 0 ? ".png" : ".JPG")));
                 assertThat(a.features(a.rowOf("" + frame))).isEqualTo(percept.features());
-                assertThat(a.classMap(a.rowOf("" + frame))).isEqualTo(percept.classMap()).contains(0, 1, 2);
+                assertThat(a.classMap(a.rowOf("" + frame)))
+                        .isEqualTo(percept.classMap())
+                        .contains(0, 1, 2);
             }
         }
     }
@@ -73,7 +79,8 @@ class ExtractionTest {
     void threadsAndPlacesChangeNoByte() throws IOException {
         extract(new Job(images, folder.resolve("one"), false, 1));
         extract(new Job(images.resolve("a"), folder.resolve("many"), false, 5));
-        assertThat(folder.resolve("many/frames.safetensors")).hasSameBinaryContentAs(folder.resolve("one/a/frames.safetensors"));
+        assertThat(folder.resolve("many/frames.safetensors"))
+                .hasSameBinaryContentAs(folder.resolve("one/a/frames.safetensors"));
         assertThat(first).doesNotExist();
     }
 
@@ -89,7 +96,13 @@ class ExtractionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"image, other images", "model, other models", "classes, other models", "resize, or settings", "file, not a safetensors"})
+    @CsvSource({
+        "image, other images",
+        "model, other models",
+        "classes, other models",
+        "resize, or settings",
+        "file, not a safetensors"
+    })
     void onlyForceReplacesAFileMadeFromSomethingElse(String changed, String cause) throws IOException {
         extract(Job.of(images));
         Files.delete(first);
@@ -127,15 +140,20 @@ class ExtractionTest {
                 images.toString(),
                 "--features=" + features));
         words.addAll(List.of(more));
-        return new ProcessBuilder(words).redirectError(folder.resolve("err").toFile()).start();
+        return new ProcessBuilder(words)
+                .redirectError(folder.resolve("err").toFile())
+                .start();
     }
 
     @Test
     void theCommandPrintsJson() throws Exception {
         Segmenter segmenter = models.segmenter();
-        Process process = command(models.features(), "--segmenter=" + segmenter.model(), "--classes=" + segmenter.classes(), "--json");
+        Process process = command(
+                models.features(), "--segmenter=" + segmenter.model(), "--classes=" + segmenter.classes(), "--json");
         JsonNode result = new ObjectMapper().readTree(process.getInputStream());
-        assertThat(process.waitFor()).as(Files.readString(folder.resolve("err"))).isZero();
+        assertThat(process.waitFor())
+                .as(Files.readString(folder.resolve("err")))
+                .isZero();
         assertThat(folder.resolve("err")).content().contains("15/15", "frames/s");
         assertThat(result.get("extracted").asInt()).isEqualTo(15);
         assertThat(result.at("/classes/1").asText()).isEqualTo("sky");
@@ -145,9 +163,15 @@ class ExtractionTest {
 
     @Test
     void aModelThatFailsEndsTheCommandWithOneLine() throws Exception {
-        TinyModel failing = TinyModel.taking(TinyModel.ANY_IMAGE).constant("c", TinyModel.FLOAT, new float[2], 2)
-                .node("Add", "y", "image", "c").output("y", TinyModel.FLOAT);
+        TinyModel failing = TinyModel.taking(TinyModel.ANY_IMAGE)
+                .constant("c", TinyModel.FLOAT, new float[2], 2)
+                .node("Add", "y", "image", "c")
+                .output("y", TinyModel.FLOAT);
         assertThat(command(failing.save(models.features())).waitFor()).isOne();
-        assertThat(folder.resolve("err")).content().hasLineCount(1).startsWith("metanav: ").contains("failed on an input");
+        assertThat(folder.resolve("err"))
+                .content()
+                .hasLineCount(1)
+                .startsWith("metanav: ")
+                .contains("failed on an input");
     }
 }

@@ -1,30 +1,30 @@
 package org.metanav.perception;
 
-import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.awt.image.BufferedImage;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.metanav.learn.io.BadFileException;
 
 /** Images and lists of classes, as people save and break them. */
 class InputsTest {
@@ -85,8 +85,15 @@ class InputsTest {
     @CsvSource({"60000, 60000, must have from 1 to 33554432", "9000, 2, at most 10 times"})
     void anImageIsRefusedByItsHeader(int width, int height, String cause) throws IOException {
         Path file = Pictures.noise(folder.resolve("a.png"), 1);
-        Files.write(file, ByteBuffer.wrap(Files.readAllBytes(file)).putInt(16, width).putInt(20, height).array());
-        assertThatThrownBy(() -> ImageFile.read(file)).isInstanceOf(BadFileException.class).hasMessageContaining(cause);
+        Files.write(
+                file,
+                ByteBuffer.wrap(Files.readAllBytes(file))
+                        .putInt(16, width)
+                        .putInt(20, height)
+                        .array());
+        assertThatThrownBy(() -> ImageFile.read(file))
+                .isInstanceOf(BadFileException.class)
+                .hasMessageContaining(cause);
     }
 
     @Test
@@ -115,13 +122,20 @@ class InputsTest {
     @Test
     void anUnclearListOfClassesIsRefused() throws IOException {
         Map.of(
-                        "id,name\n1,tv", "'id,name' does not",
-                        "1 tv\n1 bed", "label 1 is named twice",
-                        "70000 tv", "not below 65536",
-                        "tv\t3", "holds a tab",
-                        "\n-\n", "names no class",
-                        "x".repeat(2_000_000), "the limit is")
-                .forEach((text, cause) -> assertThatThrownBy(() -> classes(text)).hasMessageContaining(cause));
+                        "id,name\n1,tv",
+                        "'id,name' does not",
+                        "1 tv\n1 bed",
+                        "label 1 is named twice",
+                        "70000 tv",
+                        "not below 65536",
+                        "tv\t3",
+                        "holds a tab",
+                        "\n-\n",
+                        "names no class",
+                        "x".repeat(2_000_000),
+                        "the limit is")
+                .forEach(
+                        (text, cause) -> assertThatThrownBy(() -> classes(text)).hasMessageContaining(cause));
         Path wide = Files.writeString(folder.resolve("wide.txt"), "tv", StandardCharsets.UTF_16);
         assertThatThrownBy(() -> new ClassNames(wide)).hasMessageContaining("not UTF-8");
     }

@@ -1,26 +1,9 @@
 package org.metanav.perception;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.metanav.navigation.extraction.PerceptionModels;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
+import static org.assertj.core.api.Assertions.within;
 import static org.metanav.perception.Pictures.BLUE;
 import static org.metanav.perception.Pictures.GREEN;
 import static org.metanav.perception.Pictures.RED;
@@ -31,13 +14,29 @@ import static org.metanav.perception.TinyModel.INT64;
 import static org.metanav.perception.TinyModel.taking;
 
 import ai.onnxruntime.OrtEnvironment;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.extraction.PerceptionModels;
 import org.metanav.navigation.extraction.PerceptionModels.Segmenter;
 
 class PerceptionTest {
@@ -63,7 +62,9 @@ class PerceptionTest {
         try (Perception perception = open(TinyModel.channelMeans(ANY_IMAGE))) {
             Percept percept = perception.perceive(image);
             assertThat(percept.features())
-                    .containsExactly(new float[] {0.515f / 0.229f, (128 / 255f - 0.456f) / 0.224f, -0.406f / 0.225f}, within(1e-3f));
+                    .containsExactly(
+                            new float[] {0.515f / 0.229f, (128 / 255f - 0.456f) / 0.224f, -0.406f / 0.225f},
+                            within(1e-3f));
             assertThat(percept.classMap()).hasSize(100).containsOnly(0);
             assertThat(perception.classes()).isEmpty();
         }
@@ -95,7 +96,8 @@ class PerceptionTest {
     void aSegmenterMayGiveLabelsOnACoarseGrid() throws IOException {
         TinyModel model = taking(ANY_IMAGE).giving("labels", INT64, new float[] {0, 1, 300, 7}, 1, 2, 2);
         try (Perception perception = open(model, "0 wall\n300 bed\n1 Wall")) {
-            List<String> rows = Pictures.rows(perception.perceive(new byte[3], 1, 1).classMap());
+            List<String> rows =
+                    Pictures.rows(perception.perceive(new byte[3], 1, 1).classMap());
             assertThat(perception.classes()).containsExactly("wall", "bed");
             assertThat(rows.subList(0, 5)).containsOnly("1111111111");
             assertThat(rows.subList(5, 10)).containsOnly("2222200000");
@@ -141,10 +143,13 @@ class PerceptionTest {
         for (String detection : detections.isEmpty() ? new String[0] : detections.split("; ")) {
             String[] words = detection.split(" ");
             parsed.add(new float[words.length]);
-            IntStream.range(0, words.length).forEach(i -> parsed.get(parsed.size() - 1)[i] = Float.parseFloat(words[i]));
+            IntStream.range(0, words.length)
+                    .forEach(i -> parsed.get(parsed.size() - 1)[i] = Float.parseFloat(words[i]));
         }
         try (Perception perception = open(detecting(parsed.toArray(float[][]::new)), CLASSES)) {
-            assertThat(Pictures.rows(perception.perceive(new byte[3], 1, 1).classMap())).as(why).containsOnly(row);
+            assertThat(Pictures.rows(perception.perceive(new byte[3], 1, 1).classMap()))
+                    .as(why)
+                    .containsOnly(row);
         }
     }
 
@@ -157,7 +162,8 @@ class PerceptionTest {
                 Arguments.of(TinyModel.channelMeans(1, 3, 99_999, 99_999), "from 1 to 4096"),
                 Arguments.of(TinyModel.channelMeans(1, 3, FREE, 8), "both be free"),
                 Arguments.of(TinyModel.channelMeans(ANY_IMAGE).input("depth", FLOAT, 1), "[image, depth]"),
-                Arguments.of(new TinyModel().input("text", TinyModel.STRING, 1).giving("y", FLOAT, two, 1, 2), "float32"),
+                Arguments.of(
+                        new TinyModel().input("text", TinyModel.STRING, 1).giving("y", FLOAT, two, 1, 2), "float32"),
                 Arguments.of(TinyModel.strongestChannel(ANY_IMAGE), "coarser than the image"),
                 Arguments.of(TinyModel.channelMeans(ANY_IMAGE).giving("y", FLOAT, two, 2), "has 2 outputs"),
                 Arguments.of(taking(ANY_IMAGE).giving("y", INT64, two, 1, 2), "must be floats"),
@@ -167,14 +173,19 @@ class PerceptionTest {
                 Arguments.of(taking(ANY_IMAGE).node("Log", "y", "image").output("y", FLOAT), "holds NaN"),
                 Arguments.of(taking(ANY_IMAGE).node("Dream", "y", "image").output("y", FLOAT), "Dream"),
                 Arguments.of(
-                        taking(ANY_IMAGE).constant("c", FLOAT, two, 2).node("Add", "y", "image", "c").output("y", FLOAT),
+                        taking(ANY_IMAGE)
+                                .constant("c", FLOAT, two, 2)
+                                .node("Add", "y", "image", "c")
+                                .output("y", FLOAT),
                         "failed on an input of 224 x 224"));
     }
 
     @ParameterizedTest(name = "{1}")
     @MethodSource
     void wrongFeatureNetworks(TinyModel model, String cause) {
-        assertThatThrownBy(() -> open(model)).isInstanceOf(BadFileException.class).hasMessageContainingAll("features.onnx", cause);
+        assertThatThrownBy(() -> open(model))
+                .isInstanceOf(BadFileException.class)
+                .hasMessageContainingAll("features.onnx", cause);
     }
 
     static Stream<Arguments> wrongSegmenters() {
@@ -185,11 +196,15 @@ class PerceptionTest {
         float[] box = {1, 1, 0, 5};
         return Stream.of(
                 Arguments.of(taking(ANY_IMAGE).giving("y", FLOAT, new float[3], 1, 3), CLASSES, "must be scores"),
-                Arguments.of(TinyModel.strongestChannel(ANY_IMAGE), "lawn\nsky", "0 to 1, but the segmenter has labels 0 to 2"),
+                Arguments.of(
+                        TinyModel.strongestChannel(ANY_IMAGE),
+                        "lawn\nsky",
+                        "0 to 1, but the segmenter has labels 0 to 2"),
                 Arguments.of(TinyModel.strongestChannel(ANY_IMAGE), "title\n" + CLASSES, "names labels 0 to 3"),
                 Arguments.of(TinyModel.strongestChannel(ANY_IMAGE), "3 sky", "names labels 0 to 3"),
                 Arguments.of(detector.get(), CLASSES, "one output of masks"),
-                Arguments.of(detector.get().giving("m", FLOAT, new float[784], 1, 1, 28, 28), CLASSES, "the input's size"),
+                Arguments.of(
+                        detector.get().giving("m", FLOAT, new float[784], 1, 1, 28, 28), CLASSES, "the input's size"),
                 Arguments.of(detecting(box), "lawn\nsky", "could be label 0 or 1"),
                 Arguments.of(detecting(new float[] {3, 1, 0, 5}), CLASSES, "gave label 3"),
                 Arguments.of(detecting(new float[] {-1, 1, 0, 5}), CLASSES, "gave label -1"),
@@ -212,9 +227,11 @@ class PerceptionTest {
     void refusesWhatIsNoModel() throws IOException {
         Path file = TinyModel.channelMeans(ANY_IMAGE).save(folder.resolve("model.onnx"));
         byte[] whole = Files.readAllBytes(file);
-        for (byte[] bytes : List.of(new byte[0], "PK a checkpoint".getBytes(StandardCharsets.UTF_8), Arrays.copyOf(whole, 40))) {
+        for (byte[] bytes :
+                List.of(new byte[0], "PK a checkpoint".getBytes(StandardCharsets.UTF_8), Arrays.copyOf(whole, 40))) {
             Files.write(file, bytes);
-            assertThatThrownBy(() -> Perception.open(PerceptionModels.of(file))).hasMessageContaining("is not an ONNX model");
+            assertThatThrownBy(() -> Perception.open(PerceptionModels.of(file)))
+                    .hasMessageContaining("is not an ONNX model");
         }
         assertThatThrownBy(() -> Perception.open(PerceptionModels.of(folder))).hasMessageContaining("is a directory");
     }
@@ -223,8 +240,10 @@ class PerceptionTest {
     void refusesSizesThatDontFit() throws IOException {
         Path model = TinyModel.channelMeans(1, 3, 32, 32).save(folder.resolve("model.onnx"));
         Segmenter sized = new Segmenter(model, Files.writeString(folder.resolve("classes"), CLASSES), 64, 0.5);
-        assertThatThrownBy(() -> Perception.open(new PerceptionModels(model, 31, null))).hasMessageContaining("can't be cut");
-        assertThatThrownBy(() -> Perception.open(new PerceptionModels(model, 0, sized))).hasMessageContaining("takes only 32 x 32");
+        assertThatThrownBy(() -> Perception.open(new PerceptionModels(model, 31, null)))
+                .hasMessageContaining("can't be cut");
+        assertThatThrownBy(() -> Perception.open(new PerceptionModels(model, 0, sized)))
+                .hasMessageContaining("takes only 32 x 32");
         assertThatIllegalArgumentException().isThrownBy(() -> new Segmenter(model, model, 0, Double.NaN));
         try (Perception perception = Perception.open(PerceptionModels.of(model))) {
             assertThatIllegalArgumentException().isThrownBy(() -> perception.perceive(new byte[11], 2, 2));

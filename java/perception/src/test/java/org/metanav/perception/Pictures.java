@@ -1,15 +1,14 @@
 package org.metanav.perception;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.function.IntBinaryOperator;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Random;
-
 import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntBinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 
 /** Writes test images. */

@@ -1,15 +1,14 @@
 package org.metanav.perception;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
 import com.google.protobuf.UnknownFieldSet.Field;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 
 /** Writes small ONNX models. The numbers are the fields of onnx.proto. */
 final class TinyModel {
@@ -31,7 +30,8 @@ final class TinyModel {
         }
 
         Message with(int number, ByteString value) {
-            fields.mergeField(number, Field.newBuilder().addLengthDelimited(value).build());
+            fields.mergeField(
+                    number, Field.newBuilder().addLengthDelimited(value).build());
             return this;
         }
 
@@ -97,7 +97,9 @@ final class TinyModel {
 
     /** An output that is the same for every image. */
     TinyModel giving(String name, int type, float[] values, long... shape) {
-        return constant(name + "0", type, values, shape).node("Identity", name, name + "0").output(name, type);
+        return constant(name + "0", type, values, shape)
+                .node("Identity", name, name + "0")
+                .output(name, type);
     }
 
     Path save(Path file) throws IOException {

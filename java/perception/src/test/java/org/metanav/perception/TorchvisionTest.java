@@ -1,27 +1,26 @@
 package org.metanav.perception;
 
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.metanav.navigation.extraction.PerceptionModels;
-import org.metanav.learn.io.Safetensors;
-import org.metanav.learn.io.SafetensorsFile;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.metanav.learn.io.Safetensors;
+import org.metanav.learn.io.SafetensorsFile;
+import org.metanav.navigation.extraction.PerceptionModels;
 import org.metanav.navigation.extraction.PerceptionModels.Segmenter;
 
 /** Compares with Pillow and torchvision, on the files that benchmarks/extraction/reference.py writes. */
@@ -39,7 +38,10 @@ class TorchvisionTest {
         Path log = folder.resolve("log");
         ProcessBuilder process = new ProcessBuilder(python.toString(), "-m", "extraction.reference", folder.toString());
         process.environment().put("METANAV_NO_INSTALL", "1");
-        int status = process.redirectErrorStream(true).redirectOutput(log.toFile()).start().waitFor();
+        int status = process.redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start()
+                .waitFor();
         if (status != NOT_INSTALLED) {
             assertThat(status).as(Files.readString(log)).isZero();
             reference = Safetensors.open(folder.resolve("expected.safetensors"));
@@ -73,7 +75,9 @@ class TorchvisionTest {
                 all.assertThatThrownBy(() -> ImageFile.read(image), name)
                         .hasMessageContaining(name.contains("cmyk") ? "is a CMYK image" : "is 16-bit grey");
             } else {
-                all.assertThat(Arrays.mismatch(ImageFile.read(image).pixels, expected.bytes(name))).as(name).isEqualTo(-1);
+                all.assertThat(Arrays.mismatch(ImageFile.read(image).pixels, expected.bytes(name)))
+                        .as(name)
+                        .isEqualTo(-1);
             }
         }
         all.assertAll();
@@ -120,12 +124,20 @@ class TorchvisionTest {
                 maps.put(perception.perceive(image).classMap());
             }
         }
-        assertThat(IntStream.range(0, expected.length).filter(cell -> expected[cell] != 0)).hasSizeGreaterThan(50);
-        assertThat(IntStream.range(0, expected.length).map(cell -> expected[cell]).distinct()).hasSizeGreaterThan(2);
-        assertThat(IntStream.range(0, expected.length).filter(cell -> maps.get(cell) != expected[cell])).hasSizeLessThan(2);
+        assertThat(IntStream.range(0, expected.length).filter(cell -> expected[cell] != 0))
+                .hasSizeGreaterThan(50);
+        assertThat(IntStream.range(0, expected.length)
+                        .map(cell -> expected[cell])
+                        .distinct())
+                .hasSizeGreaterThan(2);
+        assertThat(IntStream.range(0, expected.length).filter(cell -> maps.get(cell) != expected[cell]))
+                .hasSizeLessThan(2);
     }
 
     private static double largestDifference(float[] values, float[] expected) {
-        return IntStream.range(0, values.length).mapToDouble(i -> Math.abs(values[i] - expected[i])).max().orElseThrow();
+        return IntStream.range(0, values.length)
+                .mapToDouble(i -> Math.abs(values[i] - expected[i]))
+                .max()
+                .orElseThrow();
     }
 }

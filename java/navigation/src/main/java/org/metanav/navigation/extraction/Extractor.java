@@ -1,11 +1,10 @@
 package org.metanav.navigation.extraction;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-
 import java.util.ServiceLoader;
 
 /** Writes a file of features and class maps for each folder of images. */

@@ -1,8 +1,8 @@
 package org.metanav.navigation.extraction;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ONNX models of a frozen perception, and how images are fitted to them.
@@ -11,7 +11,8 @@ import java.nio.file.Path;
  * @param resize the shorter side of an image before its centre is cut out for {@code features}; 0 is 8/7 of the cut
  * @param segmenter without one, class maps are empty
  */
-public record PerceptionModels(Path features, int resize, @Nullable Segmenter segmenter) {
+public record PerceptionModels(
+        Path features, int resize, @Nullable Segmenter segmenter) {
     /** The longest side that a model may ask for. */
     public static final int MAX_SIDE = 4096;
 
