@@ -20,6 +20,13 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.metanav</groupId>
+      <artifactId>metanav-kernels</artifactId>
+      <version>${project.version}</version>
+      <classifier>${native.platform}</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>2.23.0</version>

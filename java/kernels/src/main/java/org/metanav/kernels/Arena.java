@@ -8,7 +8,10 @@ import java.util.List;
  * allocates nothing once the arena has grown to fit. Using a tensor after a reset or a close throws.
  */
 public final class Arena implements AutoCloseable {
-    private static final long ALIGNMENT = 64;
+    /** Gives each tensor an allocation of exactly its size, so that AddressSanitizer sees where it ends. */
+    private static final boolean EXACT = Boolean.getBoolean("metanav.exactAllocations");
+
+    private static final long ALIGNMENT = EXACT ? 1 : 64;
     private static final long LEAST_CHUNK_BYTES = 4L << 20;
     private static final long MAX_TENSOR_BYTES = 1L << 48;
 
@@ -41,9 +44,9 @@ public final class Arena implements AutoCloseable {
             if (closed) {
                 throw new IllegalStateException("the arena is closed");
             }
-            if (chunks.isEmpty() || usedOfLastChunk + bytes > chunks.get(chunks.size() - 1).bytes) {
-                long size =
-                        Math.max(bytes, Math.max(LEAST_CHUNK_BYTES, chunks.isEmpty() ? plannedBytes : usedBytes / 8));
+            if (EXACT || chunks.isEmpty() || usedOfLastChunk + bytes > chunks.get(chunks.size() - 1).bytes) {
+                long least = Math.max(LEAST_CHUNK_BYTES, chunks.isEmpty() ? plannedBytes : usedBytes / 8);
+                long size = Math.max(bytes, EXACT ? 1 : least);
                 plannedBytes = 0;
                 chunks.add(new Chunk(device.allocate(size), size));
                 usedOfLastChunk = 0;

@@ -13,7 +13,9 @@ import org.metanav.kernels.Type;
 
 /** Makes one case's tensors, each between guards, and compares its results. */
 final class Bench {
-    private static final int GUARD = 64;
+    /** Guards would hide a tensor's ends from AddressSanitizer. */
+    private static final int GUARD = Boolean.getBoolean("metanav.exactAllocations") ? 0 : 64;
+
     private static final double INTEGER_GUARD = 113;
 
     final Arena arena;
@@ -50,10 +52,10 @@ final class Bench {
         int length = rows.capacity() * cols;
         double[] padded = new double[length + 2 * GUARD];
         Arrays.setAll(padded, i -> i < GUARD || i >= GUARD + length ? guardOf(type) : element.applyAsDouble(i - GUARD));
-        Tensor whole = arena.allocate(type, Rows.shared(1), padded.length);
+        Tensor whole = arena.allocate(type, Rows.shared(padded.length), 1);
         write(whole, padded);
-        guards.add(whole.view(0, Rows.shared(1), GUARD));
-        guards.add(whole.view(GUARD + length, Rows.shared(1), GUARD));
+        guards.add(whole.view(0, Rows.shared(GUARD), 1));
+        guards.add(whole.view(GUARD + length, Rows.shared(GUARD), 1));
         Tensor tensor = whole.view(GUARD, rows, cols);
         return new Mirror(tensor, read(tensor));
     }
