@@ -39,11 +39,7 @@ public final class WordVectors {
                 throw new IllegalArgumentException(
                         "the vector of " + name + " has " + vector.length + " numbers, but the first has " + size);
             }
-            for (float value : vector) {
-                if (!Float.isFinite(value)) {
-                    throw new IllegalArgumentException("the vector of " + name + " holds " + value);
-                }
-            }
+            requireFinite(name, vector);
             copies.put(name, vector.clone());
         });
         return new WordVectors(size, copies);
@@ -63,20 +59,21 @@ public final class WordVectors {
     }
 
     /**
-     * Streams a GloVe or word2vec text file. A name is looked up as written, then as a whole in any letter case, and
-     * otherwise it is the mean of its parts: AlarmClock is the mean of "alarm" and "clock".
+     * Reads GloVe text, word2vec's text or binary form, or HDF5 with a dataset for each name. A name is looked up as
+     * written, then as a whole in any letter case, and otherwise it is the mean of its parts: AlarmClock is the mean
+     * of "alarm" and "clock".
      *
      * @throws BadFileException if a word is missing or malformed, or two of the names have the same vector
      */
-    public static WordVectors read(Path gloveText, Collection<String> names) throws IOException {
-        return read(gloveText, names, List.of());
+    public static WordVectors read(Path file, Collection<String> names) throws IOException {
+        return read(file, names, List.of());
     }
 
     /** Also keeps those of the optional names whose words the file has. They may share a vector. */
-    public static WordVectors read(Path gloveText, Collection<String> names, Collection<String> optional)
+    public static WordVectors read(Path file, Collection<String> names, Collection<String> optional)
             throws IOException {
         List<String> wanted = Stream.concat(names.stream(), optional.stream()).toList();
-        Vocabulary vocabulary = GloveFile.read(gloveText, Vocabulary.wordsFor(wanted));
+        Vocabulary vocabulary = WordFile.read(file, Vocabulary.wordsFor(wanted));
         WordVectors found = available(vocabulary, wanted);
         List<String> missing = names.stream()
                 .distinct()
@@ -84,12 +81,12 @@ public final class WordVectors {
                 .map(name -> name + " (needs " + String.join(" and ", vocabulary.missingParts(name)) + ")")
                 .toList();
         if (!missing.isEmpty()) {
-            throw new BadFileException(gloveText, "has no vector for " + String.join(", ", missing));
+            throw new BadFileException(file, "has no vector for " + String.join(", ", missing));
         }
         try {
             found.requireDistinct(names);
         } catch (IllegalArgumentException e) {
-            throw new BadFileException(gloveText, String.valueOf(e.getMessage()), e);
+            throw new BadFileException(file, String.valueOf(e.getMessage()), e);
         }
         return found;
     }
@@ -144,11 +141,19 @@ public final class WordVectors {
         return new WordVectors(vocabulary.size(), vectors);
     }
 
-    private static int requireSize(int size) {
+    static int requireSize(int size) {
         if (size < 1 || size > MAX_SIZE) {
             throw new IllegalArgumentException("a word vector must have 1 to " + MAX_SIZE + " numbers, not " + size);
         }
         return size;
+    }
+
+    static void requireFinite(String name, float[] vector) {
+        for (float value : vector) {
+            if (!Float.isFinite(value)) {
+                throw new IllegalArgumentException("the vector of " + name + " holds " + value);
+            }
+        }
     }
 
     private static long fnv1a(String text) {

@@ -1,2 +1,2 @@
-/** The vectors that tell a policy its target: read from GloVe text, or hashed from the target's name. */
+/** The vectors that tell a policy its target: read from a file, or hashed from the target's name. */
 package org.metanav.navigation.words;

@@ -38,6 +38,11 @@ class WordVectorsTest {
                 "alarm 1 2\nclock 3 -4\n",
                 "2 2\nalarm 1 2\nclock 3 -4",
                 "\uFEFFalarm 1 2 \r\n\r\nclock\t3.0\t-4e0\t\r\n",
+                "alarm 1 2\rclock 3 -4\r",
+                ",0,1\r\nalarm,1,2\r\n,,\r\nclock,3,-4\r\n",
+                ";;\nalarm; 1; 2\nclock; 3; -4\n",
+                ", 0 0\n1,000 0 0\nalarm 1 2\nclock 3 -4\n",
+                "3 2\nalarm 1 2\n\u00E9 0 0\nclock 3 -4",
                 "ALARM 1 2\nClock 9 9\nclock 3 -4\n",
                 ". . . 0 0\nalarm bell 9 9\nalarm\u00A0x 9 9\n\u0085 9 9\nalarm 1 2\nclock 3 -4\n",
                 "alarm 1 2\nunwanted nan\nclock 3 -4\nalarm 1 2\n"
@@ -65,13 +70,15 @@ class WordVectorsTest {
                 arguments("alarm nan 2\n", "line 1: 'alarm' has 'nan'"),
                 arguments("alarm 1 1e99\n", "'1e99', which is not a finite"),
                 arguments("alarm 1 2f\n", "'2f', which is not a finite"),
-                arguments("alarm,1,2\n", "expected a word and its numbers"),
-                arguments("1 2\nalarm \0\0\1?\n", "not UTF-8 text"),
+                arguments("alarm;0,1;0,2\n", "expected a word and its numbers, with decimal points"),
+                arguments("Word vectors\nalarm 1 2\n", "line 1: expected a word and its numbers"),
+                arguments("alarm 1 2\n" + "x".repeat(5 << 20), "line 2: longer than 4194304 characters"),
+                arguments("PK\3\4\n", "not UTF-8 text"),
                 arguments("bed 1 2\nbed 1 3\n", "line 2: 'bed' came earlier"),
                 arguments("alarm 1 2\nclock 3 -2\nbed 2 -0.0\n", "cannot be told apart: AlarmClock and Bed"));
     }
 
-    @ParameterizedTest
+    @ParameterizedTest(name = "{1}")
     @MethodSource("badFiles")
     void refusesABadFile(String text, String problem) throws IOException {
         Path file = write(text);

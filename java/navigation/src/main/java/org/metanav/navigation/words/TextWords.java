@@ -3,7 +3,11 @@ package org.metanav.navigation.words;
 import static org.metanav.learn.io.BadFileException.quote;
 
 import java.io.BufferedReader;
+import java.io.FilterReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.util.regex.Matcher;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -17,18 +21,21 @@ import org.metanav.learn.io.BadFileException;
 
 /**
  * Streams lines of a word and its numbers. Only the first line and those of wanted words are parsed, since published
- * files have millions. Only spaces and tabs separate fields: other white space occurs inside their words.
+ * files have millions. Spaces and tabs separate fields, or else the commas or semicolons of the first vector: other
+ * white space occurs inside words.
  */
-final class GloveFile {
+final class TextWords {
     private static final int BUFFER_CHARS = 1 << 16;
-    private static final Pattern SEPARATOR = Pattern.compile("[ \t]+");
+    private static final int MAX_LINE_CHARS = 64 * WordVectors.MAX_SIZE;
+    private static final Pattern BLANKS = Pattern.compile("[ \t]+");
+    private static final Pattern DELIMITED = Pattern.compile("[^ \t,;]*+([,;])(?: ?[^ \t,;]++\\1)*+ ?[^ \t,;]++");
     private static final Pattern WORD2VEC_HEADER = Pattern.compile("\\d+[ \t]+\\d{1,9}");
     private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?");
     private static final Pattern NOT_TEXT = Pattern.compile("[\\x00-\\x08\\x0E-\\x1F]");
 
     private final Path file;
-    private final Set<String> wanted;
-    private final Map<String, float[]> words = new LinkedHashMap<>();
+    private final FoundWords found;
+    private Pattern separator = BLANKS;
     private long lineNumber;
     private boolean sawVector;
 
@@ -37,50 +44,76 @@ final class GloveFile {
 
     private long sizeLine;
 
-    private GloveFile(Path file, Set<String> wanted) {
+    private TextWords(Path file, FoundWords found) {
         this.file = file;
-        this.wanted = wanted;
+        this.found = found;
     }
 
-    /** Keeps every spelling of the {@code wanted} words, which are in lower case. */
-    static Vocabulary read(Path file, Set<String> wanted) throws IOException {
-        BadFileException.requireFile(file);
-        return new GloveFile(file, wanted).scan();
-    }
-
-    private Vocabulary scan() throws IOException {
+    static Vocabulary read(Path file, InputStream bytes, FoundWords found) throws IOException {
         // This decoder replaces bad bytes, which published files have in words that nobody wants.
-        try (BufferedReader lines = new BufferedReader(
-                new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8), BUFFER_CHARS)) {
+        return new TextWords(file, found).scan(new InputStreamReader(bytes, StandardCharsets.UTF_8));
+    }
+
+    private Vocabulary scan(Reader text) throws IOException {
+        BufferedReader lines = new BufferedReader(new ShortLines(text), BUFFER_CHARS);
+        try {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 lineNumber++;
                 accept(line.startsWith("\uFEFF") ? line.substring(1) : line);
             }
+        } catch (IllegalArgumentException e) {
+            throw bad(String.valueOf(e.getMessage()));
         }
         if (!sawVector) {
             throw new BadFileException(file, "holds no word vectors");
         }
-        return new Vocabulary(size, words);
+        return found.ofSize(size);
+    }
+
+    /** Stops a line that would fill the heap. */
+    private final class ShortLines extends FilterReader {
+        private long sinceLineEnd;
+
+        ShortLines(Reader text) {
+            super(text);
+        }
+
+        @Override
+        public int read(char[] buffer, int first, int length) throws IOException {
+            int count = super.read(buffer, first, length);
+            int end = first + count;
+            while (end > first && buffer[end - 1] != '\n' && buffer[end - 1] != '\r') {
+                end--;
+            }
+            sinceLineEnd = end > first ? first + count - end : sinceLineEnd + count;
+            if (sinceLineEnd > MAX_LINE_CHARS) {
+                lineNumber++;
+                throw bad("longer than " + MAX_LINE_CHARS + " characters, so it is no word vector");
+            }
+            return count;
+        }
     }
 
     private void accept(String untrimmed) throws BadFileException {
         if (!sawVector && NOT_TEXT.matcher(untrimmed).find()) {
-            throw bad("not UTF-8 text; unpack an archive, and save binary word2vec or UTF-16 as UTF-8 text");
+            throw bad("not UTF-8 text, binary word2vec or HDF5; unpack an archive, and save UTF-16 as UTF-8");
         }
         String line = untrimmed.trim();
-        if (line.isEmpty()) {
+        if (line.chars().allMatch(each -> each == ',' || each == ';')) {
             return;
         }
         if (size == 0 && WORD2VEC_HEADER.matcher(line).matches()) {
-            setSize(Integer.parseInt(SEPARATOR.split(line, -1)[1]));
+            setSize(Integer.parseInt(BLANKS.split(line, -1)[1]));
             return;
         }
         if (!sawVector) {
-            checkFirstVector(SEPARATOR.split(line, -1));
+            Matcher delimited = DELIMITED.matcher(line);
+            separator = delimited.matches() ? Pattern.compile(delimited.group(1) + " ?") : BLANKS;
+            checkFirstVector(separator.split(line, -1));
             sawVector = true;
         }
-        if (wanted.contains(Vocabulary.lowerCase(firstField(line)))) {
-            keep(SEPARATOR.split(line, -1));
+        if (found.wants(separator.split(line, 2)[0])) {
+            keep(separator.split(line, -1));
         }
     }
 
@@ -90,7 +123,7 @@ final class GloveFile {
             firstNumber++;
         }
         if (firstNumber == fields.length) {
-            throw bad("expected a word and its numbers, with decimal points and spaces between, but found "
+            throw bad("expected a word and its numbers, with decimal points and one kind of separator, but found "
                     + quote(String.join(" ", fields)));
         }
         if (size == 0) {
@@ -98,11 +131,8 @@ final class GloveFile {
         }
     }
 
-    private void setSize(int numbers) throws BadFileException {
-        if (numbers < 1 || numbers > WordVectors.MAX_SIZE) {
-            throw bad("a word vector must have 1 to " + WordVectors.MAX_SIZE + " numbers, not " + numbers);
-        }
-        size = numbers;
+    private void setSize(int numbers) {
+        size = WordVectors.requireSize(numbers);
         sizeLine = lineNumber;
     }
 
@@ -123,23 +153,12 @@ final class GloveFile {
                 throw bad(quote(word) + " has " + quote(field) + ", which is not a finite decimal number");
             }
         }
-        float[] earlier = words.putIfAbsent(word, vector);
-        if (earlier != null && !Arrays.equals(earlier, vector)) {
-            throw bad(quote(word) + " came earlier with another vector; remove one of the two lines");
-        }
+        found.add(word, vector);
     }
 
     /** Whether a field is meant as a number, even one that will be refused. */
     private static boolean isNumeric(String field) {
         return DECIMAL.matcher(field).matches() || field.matches("(?i)[-+]?(nan|inf|infinity)");
-    }
-
-    private static String firstField(String line) {
-        int end = 0;
-        while (end < line.length() && line.charAt(end) != ' ' && line.charAt(end) != '\t') {
-            end++;
-        }
-        return line.substring(0, end);
     }
 
     private BadFileException bad(String problem) {
