@@ -24,6 +24,7 @@
     <module>java/cli</module>
     <module>java/perception</module>
     <module>java/spark</module>
+    <module>java/archive</module>
     <module>java/examples</module>
     <module>benchmarks</module>
   </modules>
@@ -78,6 +79,34 @@
           <version>3.31.5-b1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <version>3.4.2</version>
+          <executions>
+            <execution>
+              <id>default-jar</id>
+              <configuration>
+                <excludes>
+                  <exclude>**/${native.platform}/**</exclude>
+                </excludes>
+              </configuration>
+            </execution>
+            <!-- A module that has natives gives this a phase. -->
+            <execution>
+              <id>natives</id>
+              <phase>none</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+              <configuration>
+                <classifier>${native.platform}</classifier>
+                <includes>
+                  <include>**/${native.platform}/**</include>
+                </includes>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
           <executions>
@@ -117,6 +146,36 @@
       </plugins>
     </pluginManagement>
     <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <doclint>none</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>

@@ -13,6 +13,11 @@
   <artifactId>metanav-benchmarks</artifactId>
   <description>JMH benchmarks.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.metanav</groupId>

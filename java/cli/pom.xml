@@ -26,6 +26,13 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.metanav</groupId>
+      <artifactId>metanav-kernels-cuda</artifactId>
+      <version>${project.version}</version>
+      <classifier>${native.platform}</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -26,6 +26,13 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.metanav</groupId>
+      <artifactId>metanav-kernels</artifactId>
+      <version>${project.version}</version>
+      <classifier>${native.platform}</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>cuda</artifactId>
       <version>${cuda.presets.version}</version>
@@ -71,10 +78,38 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>natives</id>
+            <phase>package</phase>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <!-- A program that depends on this jar gets its platform's natives too. A build can't depend on its own. -->
+    <profile>
+      <id>installed</id>
+      <activation>
+        <property>
+          <name>!metanav.checkout</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.metanav</groupId>
+          <artifactId>metanav-kernels-cuda</artifactId>
+          <version>${project.version}</version>
+          <classifier>${native.platform}</classifier>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+
     <profile>
       <id>presets</id>
       <activation>
