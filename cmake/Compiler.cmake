@@ -15,3 +15,5 @@ option(METANAV_WERROR "Treat compiler warnings as errors" OFF)
 if(METANAV_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>")
 endif()
+
+set(METANAV_SANITIZERS -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <cstdlib>
 #include <exception>
 #include <new>
 
@@ -44,30 +45,54 @@ const KernelTable* kernelsFor(int32_t instructionSet) {
   }
 }
 
+#ifdef __SANITIZE_ADDRESS__
+// The sanitizer guards the heap but not mappings, and room to spare would hide an overrun.
+constexpr bool kExactScratch = true;
+
+void* map(size_t bytes) {
+  void* address = nullptr;
+  return posix_memalign(&address, 64, bytes) == 0 ? address : nullptr;
+}
+
+void unmap(void* address, size_t /*bytes*/) { std::free(address); }
+#else
+constexpr bool kExactScratch = false;
+
+void* map(size_t bytes) {
+  void* address = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (address == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr)
+    return nullptr;
+  }
+#ifdef MADV_HUGEPAGE
+  madvise(address, bytes, MADV_HUGEPAGE);
+#endif
+  return address;
+}
+
+void unmap(void* address, size_t bytes) { munmap(address, bytes); }
+#endif
+
 }  // namespace
 
 CpuDevice::CpuDevice(const KernelTable& table, int threads) : mn_device(table), threads(threads), pool_(threads) {}
 
 CpuDevice::~CpuDevice() {
   for (const auto& [address, bytes] : mappings_) {
-    munmap(address, bytes);
+    unmap(address, bytes);
   }
 }
 
 void* CpuDevice::allocate(int64_t bytes) noexcept {
   const auto size = static_cast<size_t>(larger<int64_t>(bytes, 1));
-  void* address = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (address == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr)
+  void* address = map(size);
+  if (address == nullptr) {
     return nullptr;
   }
-#ifdef MADV_HUGEPAGE
-  madvise(address, size, MADV_HUGEPAGE);
-#endif
   try {
     mappings_[address] = size;
     return address;
   } catch (const std::bad_alloc&) {
-    munmap(address, size);
+    unmap(address, size);
     return nullptr;
   }
 }
@@ -75,7 +100,7 @@ void* CpuDevice::allocate(int64_t bytes) noexcept {
 void CpuDevice::release(void* address) noexcept {
   const auto found = mappings_.find(address);
   if (found != mappings_.end()) {
-    munmap(address, found->second);
+    unmap(address, found->second);
     mappings_.erase(found);
   }
 }
@@ -96,9 +121,9 @@ Blocks CpuDevice::split(const mn_tensor& tensor, bool merged, int64_t maxRows, i
 
 void* CpuDevice::scratch(Scratch which, int64_t bytes) {
   Buffer& buffer = scratch_[which];
-  if (buffer.address == nullptr || buffer.bytes < bytes) {
+  if (kExactScratch || buffer.address == nullptr || buffer.bytes < bytes) {
     release(buffer.address);
-    buffer.bytes = larger<int64_t>(bytes + bytes / 2, int64_t{1} << 22U);
+    buffer.bytes = kExactScratch ? bytes : larger<int64_t>(bytes + bytes / 2, int64_t{1} << 22U);
     buffer.address = allocate(buffer.bytes);
     if (buffer.address == nullptr) {
       throw std::bad_alloc();
