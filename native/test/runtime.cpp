@@ -52,6 +52,15 @@ size_t freeBytes() {
   return bytes;
 }
 
+const std::pair<void* const, size_t>* allocationOf(int device, void* address) {
+  auto found = allocations[device].upper_bound(address);
+  if (found == allocations[device].begin()) {
+    return nullptr;
+  }
+  --found;
+  return address < static_cast<char*>(found->first) + found->second ? &*found : nullptr;
+}
+
 void* poisoned(size_t bytes) {
   void* memory = nullptr;
   return posix_memalign(&memory, 256, bytes) == 0 ? std::memset(memory, emulation::kPoison, bytes) : nullptr;
@@ -216,6 +225,36 @@ cudaError_t cudaEventSynchronize(Event* event) { return event->stream == nullptr
 cudaError_t cudaEventElapsedTime(float* millis, Event* start, Event* end) {
   *millis = std::chrono::duration<float, std::milli>(end->time - start->time).count();
   return cudaSuccess;
+}
+
+// The attributes start with the kind of memory (0: unknown to CUDA, 2: a device's) and its device.
+cudaError_t cudaPointerGetAttributes(int* attributes, void* address) {
+  const Lock lock(mutex);
+  attributes[0] = 0;
+  for (int device = 0; device < kDevices; ++device) {
+    if (allocationOf(device, address) != nullptr) {
+      attributes[0] = 2;
+      attributes[1] = device;
+    }
+  }
+  return cudaSuccess;
+}
+
+cudaError_t cuMemGetAddressRange_v2(void** base, size_t* bytes, void* address) {
+  const Lock lock(mutex);
+  const auto* found = allocationOf(current, address);
+  if (found == nullptr) {
+    return cudaErrorInvalidValue;
+  }
+  *base = found->first;
+  *bytes = found->second;
+  return cudaSuccess;
+}
+
+// The event's stream catches up at once. Without this call, its work would still be waiting.
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, Event* event, unsigned /*flags*/) {
+  const cudaError_t status = emulation::submit(stream, [] {});
+  return status == cudaSuccess ? cudaEventSynchronize(event) : status;
 }
 
 cudaError_t cudaEventDestroy(Event* event) { return destroy(event); }
