@@ -49,7 +49,6 @@ final class AdaptCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Evaluator.Protocol protocol = options.protocol(true);
         RunFolder folder = new RunFolder(out);
         folder.requireUnused();
         try (Device device = common.openDevice()) {
@@ -63,7 +62,7 @@ final class AdaptCommand implements Callable<Integer> {
             Run run = stored.run().in(scenes);
             Task task = run.task(scenes, scene, target);
             Parameters adapted = new Parameters(stored.weights().layout(), arena);
-            Scoring scoring = new Scoring(common, device, run, protocol);
+            Scoring scoring = new Scoring(common, device, run, options.protocol(run, true));
             Evaluator.Result result =
                     scoring.with(List.of(task), true, evaluator -> evaluator.adapt(stored.weights(), task, adapted));
             RunLock lock = folder.claim(false);

@@ -1,5 +1,8 @@
 package org.metanav.cli;
 
+import java.util.stream.Collectors;
+import java.util.Set;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -37,8 +40,8 @@ final class EvaluateCommand implements Callable<Integer> {
     @Option(
             names = "--protocol",
             paramLabel = "P",
-            description = "unseen: rooms of the run's scenes. cross-source: generated rooms for a run on iTHOR, or the"
-                    + " reverse. adaptivity: weights are kept over earlier episodes in each room (default: unseen).")
+            description = "unseen: rooms of the run's scenes. cross-source: those of --scenes, or else the generated"
+                    + " rooms. adaptivity: weights are kept over earlier episodes in each room (default: unseen).")
     Kind kind = Kind.UNSEEN;
 
     @Spec
@@ -51,13 +54,16 @@ final class EvaluateCommand implements Callable<Integer> {
     List<String> targets = List.of();
 
     @Mixin
+    EpisodeOption episodes;
+
+    @Mixin
     Common common;
 
     @Override
     public Integer call() throws IOException {
-        Protocol protocol = options.protocol(kind == Kind.ADAPTIVITY);
         try (Device device = common.openDevice()) {
             RunFolder.Stored stored = options.read(new Arena(device), common);
+            Protocol protocol = options.protocol(stored.run(), kind == Kind.ADAPTIVITY);
             Settings.Method method = stored.run().settings().method();
             boolean hasEarlierEpisodes = !method.isOnline() || (method.adaptsWhileWalking() && kind == Kind.ADAPTIVITY);
             if (!hasEarlierEpisodes && spec.commandLine().getParseResult().hasMatchedOption("--adapt-episodes")) {
@@ -68,12 +74,7 @@ final class EvaluateCommand implements Callable<Integer> {
                                         : " never adapts"));
             }
             Scenes scenes = kind == Kind.CROSS_SOURCE ? otherSource(stored.run()) : options.scenes(stored.run());
-            TaskSet tasks = stored.run().tasks(scenes, split, targets);
-            if (tasks.tasks().isEmpty()) {
-                throw new IllegalArgumentException("no " + Main.spelling(split) + " room (the "
-                        + (split == Split.TEST ? "even" : "odd") + " numbers from 21 to 30 of each type) in " + scenes
-                        + " has a task for the run's room types and targets");
-            }
+            TaskSet tasks = episodes.file == null ? tasksOfSplit(stored.run(), scenes) : tasksOfEpisodes(stored.run(), scenes);
             if (!stored.history().adaptedTo().isEmpty()) {
                 common.note("These weights have been adapted to "
                         + String.join(", and to ", stored.history().adaptedTo()));
@@ -88,14 +89,33 @@ final class EvaluateCommand implements Callable<Integer> {
         return 0;
     }
 
+    private TaskSet tasksOfSplit(Run run, Scenes scenes) {
+        return requireSome(run.tasks(scenes, split, targets), "no " + split.label() + " room in " + scenes + " has a task for the run's room types and targets");
+    }
+
+    private TaskSet tasksOfEpisodes(Run run, Scenes scenes) throws IOException {
+        if (!targets.isEmpty() || spec.commandLine().getParseResult().hasMatchedOption("--split")) {
+            throw new IllegalArgumentException("--test-episodes names its own rooms and targets: leave --split and --targets out");
+        }
+        return requireSome(run.tasksOfEpisodes(episodes.addTo(scenes)), "none of the episodes can be scored");
+    }
+
+    private static TaskSet requireSome(TaskSet tasks, String problem) {
+        if (tasks.tasks().isEmpty()) {
+            throw new IllegalArgumentException(problem + (tasks.leftOut().isEmpty() ? "" : "; " + tasks.leftOut().get(0)));
+        }
+        return tasks;
+    }
+
     private Scenes otherSource(Run run) throws IOException {
         if (options.sceneFolder == null && run.sceneFolder() == null) {
             throw new IllegalArgumentException(
                     "the run was trained on the generated rooms: name the other source's folder with --scenes");
         }
         Scenes scenes = options.sceneFolder == null ? Scenes.generated() : options.scenes(run);
-        if (scenes.source() != null && run.sceneFolder() != null) {
-            throw new IllegalArgumentException("the run was trained on a folder of scenes, so " + scenes
+        Set<String> known = run.split().values().stream().flatMap(List::stream).collect(Collectors.toSet());
+        if (scenes.rooms().stream().anyMatch(room -> known.contains(room.name()))) {
+            throw new IllegalArgumentException("the run knows some of its rooms, so " + scenes
                     + " is no other source: leave --scenes out to score it in the generated rooms");
         }
         return scenes;

@@ -1,5 +1,8 @@
 package org.metanav.cli;
 
+import org.metanav.navigation.world.Arrival;
+import java.util.stream.Stream;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -38,6 +41,8 @@ import picocli.CommandLine.TypeConversionException;
             TrainCommand.class,
             EvaluateCommand.class,
             AdaptCommand.class,
+            ScenesCommand.class,
+            ImportCommand.class,
             ExtractCommand.class,
             MetaGradientCommand.class,
             InequalityCommand.class,
@@ -55,6 +60,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // jhdf logs through SLF4J, which otherwise warns that no logger is bound.
+        System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
         System.exit(run(commandLine(), arguments));
     }
 
@@ -94,25 +101,34 @@ public final class Main {
         registerChoices(commandLine, Estimator.class);
         registerChoices(commandLine, NetworkPreset.class);
         registerChoices(commandLine, ActionSet.class);
+        registerChoices(commandLine, Arrival.class);
+        registerChoices(commandLine, Preset.class);
         registerChoices(commandLine, EvaluateCommand.Kind.class);
         registerChoices(commandLine, Split.class, List.of(Split.TEST, Split.VALIDATION));
         return commandLine;
     }
 
-    /** A file's options are added to the command line, which is then parsed again, so that one set of checks serves. */
+    /** A file's options, and then a preset's, are added to the command line and parsed again, so that one set of checks serves. */
     private static int execute(CommandLine commandLine, ParseResult parsed) {
-        ParseResult command = parsed.subcommand();
-        if (command == null || command.isUsageHelpRequested() || !command.hasMatchedOption(OptionsFile.OPTION)) {
-            return new CommandLine.RunLast().execute(parsed);
+        ParseResult all = parsed;
+        ParseResult command = all.subcommand();
+        if (command != null && !command.isUsageHelpRequested() && command.hasMatchedOption(OptionsFile.OPTION)) {
+            try {
+                all = with(commandLine, all, OptionsFile.arguments(command.matchedOption(OptionsFile.OPTION).getValue(), command));
+            } catch (IOException e) {
+                return fail(commandLine, explain(e), ExitCode.SOFTWARE);
+            }
         }
-        List<String> arguments = new ArrayList<>(parsed.originalArgs());
-        try {
-            arguments.addAll(OptionsFile.arguments(
-                    command.matchedOption(OptionsFile.OPTION).getValue(), command));
-        } catch (IOException e) {
-            return fail(commandLine, explain(e), ExitCode.SOFTWARE);
+        ParseResult given = all.subcommand();
+        if (given != null && given.hasMatchedOption(Preset.OPTION)) {
+            Preset preset = given.matchedOption(Preset.OPTION).getValue();
+            all = with(commandLine, all, preset.arguments().stream().filter(option -> !OptionsFile.isGiven(option.split("=", 2)[0], given)).toList());
         }
-        return new CommandLine.RunLast().execute(commandLine.parseArgs(arguments.toArray(String[]::new)));
+        return new CommandLine.RunLast().execute(all);
+    }
+
+    private static ParseResult with(CommandLine commandLine, ParseResult parsed, List<String> more) {
+        return commandLine.parseArgs(Stream.concat(parsed.originalArgs().stream(), more.stream()).toArray(String[]::new));
     }
 
     private static Path path(String text) {

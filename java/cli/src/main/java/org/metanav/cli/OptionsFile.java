@@ -49,15 +49,17 @@ final class OptionsFile {
                         BadFileException.quote(entry.getKey()) + " can't be "
                                 + BadFileException.quote(value.toString()));
             }
-            boolean isBudget = name.equals("--iterations") || name.equals("--minutes");
-            boolean overridden = isBudget
-                    ? given.hasMatchedOption("--iterations") || given.hasMatchedOption("--minutes")
-                    : given.hasMatchedOption(option);
-            if (!overridden && !(isFlag && !value.asBoolean())) {
+            if (!isGiven(name, given) && !(isFlag && !value.asBoolean())) {
                 arguments.add(isFlag ? name : name + "=" + text(value));
             }
         }
         return arguments;
+    }
+
+    /** Either budget stands for both. */
+    static boolean isGiven(String name, ParseResult given) {
+        List<String> budgets = List.of("--iterations", "--minutes");
+        return (budgets.contains(name) ? budgets : List.of(name)).stream().anyMatch(given::hasMatchedOption);
     }
 
     private static String text(JsonNode value) {

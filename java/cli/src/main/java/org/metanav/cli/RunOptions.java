@@ -1,5 +1,7 @@
 package org.metanav.cli;
 
+import java.util.Objects;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +20,8 @@ final class RunOptions {
 
     @Option(
             names = "--scenes",
-            paramLabel = "DIR",
-            description = "A folder of iTHOR geometry (default: the run's scenes).")
+            paramLabel = "PATH",
+            description = "A scene pack, or a folder of scenes (default: the run's scenes).")
     @Nullable
     Path sceneFolder;
 
@@ -38,11 +40,11 @@ final class RunOptions {
     @Option(
             names = "--horizon",
             paramLabel = "N",
-            description = "The most steps of an episode (default: ${DEFAULT-VALUE}).")
-    int horizon = Protocol.STANDARD.horizon();
+            description = "The most steps of an episode (default: the run's, usually 100).")
+    @Nullable Integer horizon;
 
-    Protocol protocol(boolean adaptivity) {
-        return new Protocol(adaptEpisodes, episodes, horizon, adaptivity);
+    Protocol protocol(Run run, boolean adaptivity) {
+        return new Protocol(adaptEpisodes, episodes, Objects.requireNonNullElse(horizon, run.rules().horizon()), adaptivity);
     }
 
     RunFolder.Stored read(Arena arena, Common common) throws IOException {

@@ -1,5 +1,8 @@
 package org.metanav.cli;
 
+import org.metanav.navigation.world.Arrival;
+import org.metanav.navigation.run.TaskRules;
+
 import java.util.Objects;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -42,17 +45,17 @@ final class TrainCommand implements Callable<Integer> {
     /** The status of a process that Ctrl-C has ended. */
     private static final int INTERRUPTED = 130;
 
-    @Option(
-            names = "--scenes",
-            paramLabel = "DIR",
-            description = "A folder of iTHOR geometry (default: generated rooms).")
+    @Option(names = Preset.OPTION, paramLabel = "umaml-paper|log-paper", description = "A paper's experiment. Other options override it.")
     @Nullable
-    Path sceneFolder;
+    Preset preset;
+
+    @Mixin
+    SceneOptions source;
 
     @Option(
             names = "--words",
             paramLabel = "FILE",
-            description = "Word vectors as GloVe text (default: a hash of each word).")
+            description = "Word vectors of GloVe, word2vec or SAVN (default: a hash of each word).")
     @Nullable
     Path words;
 
@@ -63,9 +66,15 @@ final class TrainCommand implements Callable<Integer> {
             description = "Objects to find, in every room that holds them (default: four for each room type).")
     List<String> targets = List.of();
 
-    @Option(names = "--room-type", paramLabel = "TYPE", description = "Only kitchen, living-room, bedroom or bathroom.")
+    @Option(names = "--room-type", paramLabel = "TYPE", description = "Only kitchen, living-room, bedroom, bathroom or building.")
     @Nullable
     RoomType roomType;
+
+    @Option(names = "--arrival", paramLabel = "in-view|nearest", description = "In Matterport3D: the target is in view, or in view from its nearest viewpoint (default: in-view).")
+    Arrival arrival = TaskRules.USUAL.arrival();
+
+    @Option(names = "--score-horizon", paramLabel = "N", description = "The most steps of a scored episode, here and in evaluate (default: ${DEFAULT-VALUE}).")
+    int scoringHorizon = TaskRules.USUAL.horizon();
 
     @Option(
             names = "--iterations",
@@ -140,11 +149,13 @@ final class TrainCommand implements Callable<Integer> {
             new RunFolder(out).requireUnused();
         }
         try (Device device = common.openDevice()) {
-            Scenes scenes = sceneFolder == null ? Scenes.generated() : Scenes.read(sceneFolder);
+            Scenes scenes = source.read();
             TrainingPlan plan = TrainingPlan.on(scenes)
                     .settings(settings)
                     .network(options.network)
                     .actions(Objects.requireNonNullElse(options.actions, scenes.usualActions()))
+                    .arrival(arrival)
+.scoringHorizon(scoringHorizon)
                     .targets(targets)
                     .roomType(roomType)
                     .words(words)
@@ -153,7 +164,8 @@ final class TrainCommand implements Callable<Integer> {
                 RunFolder folder = out == null ? RunFolder.numberedIn(Path.of("runs")) : new RunFolder(out);
                 RunLock lock = folder.claim(force);
                 try (lock) {
-                    notePlan(plan, device);
+                    SceneOptions.noteLeftOut(common, scenes);
+                    notePlan(plan, device, scenes);
                     return trainFirst(
                             new TrainingLoop(common, folder, plan, trainer, budget, checkpointSeconds), scenes);
                 }
@@ -175,8 +187,8 @@ final class TrainCommand implements Callable<Integer> {
 
     private int resume(RunFolder folder, Optional<Budget> given) throws IOException {
         String reason = "a resumed run keeps its own settings and folder";
+        options.refuse(List.of(Preset.OPTION, "--words", "--targets", "--room-type", "--split-file", "--arrival", "--score-horizon", "--out", "--force"), reason);
         options.refuseAll(reason);
-        options.refuse(List.of("--words", "--targets", "--room-type", "--out", "--force"), reason);
         RunLock lock = folder.claimToResume();
         try (lock) {
             Checkpoint checkpoint = Checkpoint.read(folder.checkpoint());
@@ -187,7 +199,7 @@ final class TrainCommand implements Callable<Integer> {
                 throw new IllegalArgumentException(
                         "--iterations counts those of the whole run, which has taken " + done);
             }
-            Scenes scenes = sceneFolder == null ? checkpoint.run().readScenes() : Scenes.read(sceneFolder);
+            Scenes scenes = source.source == null ? checkpoint.run().readScenes() : source.read();
             TrainingPlan plan = checkpoint.planIn(scenes);
             try (Device device = common.openDevice(course.precision());
                     Trainer trainer = spread.trainer(plan, device)) {
@@ -217,9 +229,9 @@ final class TrainCommand implements Callable<Integer> {
         Run run = loop.plan().run();
         TaskSet unseen = run.tasks(scenes, Split.VALIDATION, List.of());
         if (unseen.tasks().isEmpty()) {
-            common.note("There are no validation tasks (rooms 21, 23 ... 29 of a type), so nothing is scored");
+            common.note("There are no validation tasks, so nothing is scored");
         } else {
-            ScoreTable table = new Scoring(common, loop.trainer().device(), run, Evaluator.Protocol.STANDARD)
+            ScoreTable table = new Scoring(common, loop.trainer().device(), run, run.rules().protocol())
                     .table(state.weights(), unseen, Split.VALIDATION);
             result.setAll(table.json());
             text += "\n\n" + table.text();
@@ -228,9 +240,9 @@ final class TrainCommand implements Callable<Integer> {
         return 0;
     }
 
-    private void notePlan(TrainingPlan plan, Device device) {
+    private void notePlan(TrainingPlan plan, Device device, Scenes scenes) {
         List<Task> tasks = plan.tasks().tasks();
-        common.note("Training on " + tasks.size() + " tasks and their mirror images, on " + device);
+        common.note("Training on " + tasks.size() + " tasks" + (scenes.recorded().isPresent() ? "" : " and their mirror images") + ", on " + device);
         Scoring.noteLeftOut(common, plan.tasks(), Split.TRAIN);
         Settings settings = plan.run().settings();
         long types = tasks.stream().map(task -> task.room().type()).distinct().count();
