@@ -1,18 +1,21 @@
 package org.metanav.cli;
 
-import org.metanav.learn.io.BadFileException;
-import org.metanav.navigation.source.EpisodeFile;
-import org.metanav.navigation.room.FixedEpisode;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.room.FixedEpisode;
 import org.metanav.navigation.run.Scenes;
+import org.metanav.navigation.source.EpisodeFile;
 import org.metanav.navigation.world.Split;
-
 import picocli.CommandLine.Option;
+
 /** A user's own episodes to score. */
 final class EpisodeOption {
-    @Option(names = "--test-episodes", paramLabel = "FILE", description = "A table of the episodes to score: scene, target, x, z and heading.")
+    @Option(
+            names = "--test-episodes",
+            paramLabel = "FILE",
+            description = "A table of the episodes to score: scene, target, x, z and heading.")
     @Nullable
     Path file;
 
@@ -33,7 +36,10 @@ final class EpisodeOption {
         for (FixedEpisode episode : all.found().episodes()) {
             Split part = all.partOf(all.room(episode.scene()));
             if (file != null && part != Split.TEST && part != Split.VALIDATION) {
-                throw new BadFileException(file, "has an episode in " + episode.scene() + ", which the split calls '" + part.label() + "'; hold it out with --split-file");
+                throw new BadFileException(
+                        file,
+                        "has an episode in " + episode.scene() + ", which the split calls '" + part.label()
+                                + "'; hold it out with --split-file");
             }
         }
         return all;

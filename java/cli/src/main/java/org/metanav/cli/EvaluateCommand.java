@@ -1,11 +1,10 @@
 package org.metanav.cli;
 
-import java.util.stream.Collectors;
-import java.util.Set;
-
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.metanav.kernels.Arena;
 import org.metanav.kernels.Device;
 import org.metanav.navigation.run.Run;
@@ -74,7 +73,8 @@ final class EvaluateCommand implements Callable<Integer> {
                                         : " never adapts"));
             }
             Scenes scenes = kind == Kind.CROSS_SOURCE ? otherSource(stored.run()) : options.scenes(stored.run());
-            TaskSet tasks = episodes.file == null ? tasksOfSplit(stored.run(), scenes) : tasksOfEpisodes(stored.run(), scenes);
+            TaskSet tasks =
+                    episodes.file == null ? tasksOfSplit(stored.run(), scenes) : tasksOfEpisodes(stored.run(), scenes);
             if (!stored.history().adaptedTo().isEmpty()) {
                 common.note("These weights have been adapted to "
                         + String.join(", and to ", stored.history().adaptedTo()));
@@ -90,19 +90,23 @@ final class EvaluateCommand implements Callable<Integer> {
     }
 
     private TaskSet tasksOfSplit(Run run, Scenes scenes) {
-        return requireSome(run.tasks(scenes, split, targets), "no " + split.label() + " room in " + scenes + " has a task for the run's room types and targets");
+        return requireSome(
+                run.tasks(scenes, split, targets),
+                "no " + split.label() + " room in " + scenes + " has a task for the run's room types and targets");
     }
 
     private TaskSet tasksOfEpisodes(Run run, Scenes scenes) throws IOException {
         if (!targets.isEmpty() || spec.commandLine().getParseResult().hasMatchedOption("--split")) {
-            throw new IllegalArgumentException("--test-episodes names its own rooms and targets: leave --split and --targets out");
+            throw new IllegalArgumentException(
+                    "--test-episodes names its own rooms and targets: leave --split and --targets out");
         }
         return requireSome(run.tasksOfEpisodes(episodes.addTo(scenes)), "none of the episodes can be scored");
     }
 
     private static TaskSet requireSome(TaskSet tasks, String problem) {
         if (tasks.tasks().isEmpty()) {
-            throw new IllegalArgumentException(problem + (tasks.leftOut().isEmpty() ? "" : "; " + tasks.leftOut().get(0)));
+            throw new IllegalArgumentException(problem
+                    + (tasks.leftOut().isEmpty() ? "" : "; " + tasks.leftOut().get(0)));
         }
         return tasks;
     }

@@ -1,17 +1,20 @@
 package org.metanav.cli;
 
-import org.metanav.learn.io.BadFileException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.metanav.navigation.run.Scenes;
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.run.Scenes;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-@Command(name = "import", sortOptions = false, description = "Turn scenes of any format, with their split and episodes, into one scene pack.")
+
+@Command(
+        name = "import",
+        sortOptions = false,
+        description = "Turn scenes of any format, with their split and episodes, into one scene pack.")
 @SuppressWarnings("NullAway.Init") // picocli sets the required options.
 final class ImportCommand implements Callable<Integer> {
     @Mixin
@@ -39,7 +42,12 @@ final class ImportCommand implements Callable<Integer> {
         scenes.writePack(out);
         int fixed = scenes.found().episodes().size();
         common.result(
-                JsonNodeFactory.instance.objectNode().put("pack", out.toString()).put("rooms", scenes.rooms().size()).put("episodes", fixed).put("bytes", Files.size(out)),
+                JsonNodeFactory.instance
+                        .objectNode()
+                        .put("pack", out.toString())
+                        .put("rooms", scenes.rooms().size())
+                        .put("episodes", fixed)
+                        .put("bytes", Files.size(out)),
                 "Saved " + scenes.rooms().size() + " rooms and " + fixed + " fixed episodes to " + out);
         return 0;
     }

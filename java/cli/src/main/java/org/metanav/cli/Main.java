@@ -1,19 +1,16 @@
 package org.metanav.cli;
 
-import org.metanav.navigation.world.Arrival;
-import java.util.stream.Stream;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.metanav.kernels.DeviceException;
 import org.metanav.kernels.Precision;
 import org.metanav.learn.inequality.Inequality;
@@ -23,6 +20,7 @@ import org.metanav.navigation.policy.NetworkPreset;
 import org.metanav.navigation.room.RoomType;
 import org.metanav.navigation.train.Settings;
 import org.metanav.navigation.world.ActionSet;
+import org.metanav.navigation.world.Arrival;
 import org.metanav.navigation.world.Split;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -114,7 +112,11 @@ public final class Main {
         ParseResult command = all.subcommand();
         if (command != null && !command.isUsageHelpRequested() && command.hasMatchedOption(OptionsFile.OPTION)) {
             try {
-                all = with(commandLine, all, OptionsFile.arguments(command.matchedOption(OptionsFile.OPTION).getValue(), command));
+                all = with(
+                        commandLine,
+                        all,
+                        OptionsFile.arguments(
+                                command.matchedOption(OptionsFile.OPTION).getValue(), command));
             } catch (IOException e) {
                 return fail(commandLine, explain(e), ExitCode.SOFTWARE);
             }
@@ -122,13 +124,19 @@ public final class Main {
         ParseResult given = all.subcommand();
         if (given != null && given.hasMatchedOption(Preset.OPTION)) {
             Preset preset = given.matchedOption(Preset.OPTION).getValue();
-            all = with(commandLine, all, preset.arguments().stream().filter(option -> !OptionsFile.isGiven(option.split("=", 2)[0], given)).toList());
+            all = with(
+                    commandLine,
+                    all,
+                    preset.arguments().stream()
+                            .filter(option -> !OptionsFile.isGiven(option.split("=", 2)[0], given))
+                            .toList());
         }
         return new CommandLine.RunLast().execute(all);
     }
 
     private static ParseResult with(CommandLine commandLine, ParseResult parsed, List<String> more) {
-        return commandLine.parseArgs(Stream.concat(parsed.originalArgs().stream(), more.stream()).toArray(String[]::new));
+        return commandLine.parseArgs(
+                Stream.concat(parsed.originalArgs().stream(), more.stream()).toArray(String[]::new));
     }
 
     private static Path path(String text) {

@@ -56,9 +56,9 @@ final class OptionsFile {
         return arguments;
     }
 
-    /** Either budget stands for both. */
+    /** Any budget stands for all three. */
     static boolean isGiven(String name, ParseResult given) {
-        List<String> budgets = List.of("--iterations", "--minutes");
+        List<String> budgets = List.of("--iterations", "--minutes", "--steps");
         return (budgets.contains(name) ? budgets : List.of(name)).stream().anyMatch(given::hasMatchedOption);
     }
 

@@ -1,11 +1,9 @@
 package org.metanav.cli;
 
-import org.metanav.navigation.world.ActionSet;
-import java.util.Objects;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Ceilings;
@@ -16,6 +14,7 @@ import org.metanav.navigation.replay.RecordedCase;
 import org.metanav.navigation.run.Scenes;
 import org.metanav.navigation.run.TrainingPlan;
 import org.metanav.navigation.train.Trainer;
+import org.metanav.navigation.world.ActionSet;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

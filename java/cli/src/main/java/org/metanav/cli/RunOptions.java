@@ -1,9 +1,8 @@
 package org.metanav.cli;
 
-import java.util.Objects;
-
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Arena;
 import org.metanav.navigation.run.Run;
@@ -41,10 +40,15 @@ final class RunOptions {
             names = "--horizon",
             paramLabel = "N",
             description = "The most steps of an episode (default: the run's, usually 100).")
-    @Nullable Integer horizon;
+    @Nullable
+    Integer horizon;
 
     Protocol protocol(Run run, boolean adaptivity) {
-        return new Protocol(adaptEpisodes, episodes, Objects.requireNonNullElse(horizon, run.rules().horizon()), adaptivity);
+        return new Protocol(
+                adaptEpisodes,
+                episodes,
+                Objects.requireNonNullElse(horizon, run.rules().horizon()),
+                adaptivity);
     }
 
     RunFolder.Stored read(Arena arena, Common common) throws IOException {

@@ -1,22 +1,29 @@
 package org.metanav.cli;
 
-import org.metanav.learn.io.BadFileException;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.metanav.learn.io.BadFileException;
 import org.metanav.navigation.run.Scenes;
 import org.metanav.navigation.source.SplitFile;
-
 import picocli.CommandLine.Option;
+
 /** Which scenes to read, and how to split them. */
 final class SceneOptions {
-    @Option(names = "--scenes", paramLabel = "PATH", description = "A scene pack, or a folder of iTHOR geometry, SAVN's offline data, Matterport3D graphs or ObjectNav maps (default: generated rooms).")
+    @Option(
+            names = "--scenes",
+            paramLabel = "PATH",
+            description =
+                    "A scene pack, or a folder of iTHOR geometry, SAVN's offline data, Matterport3D graphs or ObjectNav maps (default: generated rooms).")
     @Nullable
     Path source;
 
-    @Option(names = "--split-file", paramLabel = "FILE", description = "A table of scene and split: train, val or test. Other scenes are left unused.")
+    @Option(
+            names = "--split-file",
+            paramLabel = "FILE",
+            description = "A table of scene and split: train, val or test. Other scenes are left unused.")
     @Nullable
     Path splitFile;
 
@@ -32,7 +39,8 @@ final class SceneOptions {
     static void noteLeftOut(Common common, Scenes scenes) {
         List<String> leftOut = scenes.found().leftOut();
         if (!leftOut.isEmpty()) {
-            common.note("Reading left out " + leftOut.size() + " things, which metanav scenes lists. The first: " + leftOut.get(0));
+            common.note("Reading left out " + leftOut.size() + " things, which metanav scenes lists. The first: "
+                    + leftOut.get(0));
         }
     }
 }

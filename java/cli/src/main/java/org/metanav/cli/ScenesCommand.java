@@ -1,25 +1,28 @@
 package org.metanav.cli;
 
-import org.metanav.navigation.world.Arrival;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.metanav.cli.report.FloorPlan;
 import org.metanav.learn.io.AtomicFile;
 import org.metanav.learn.io.BadFileException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
 import org.metanav.navigation.room.Scene;
 import org.metanav.navigation.run.Scenes;
-
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.Callable;
-import org.metanav.cli.report.FloorPlan;
+import org.metanav.navigation.world.Arrival;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-@Command(name = "scenes", sortOptions = false, description = "List the rooms and targets that were read and what was left out, or draw a room.")
+
+@Command(
+        name = "scenes",
+        sortOptions = false,
+        description = "List the rooms and targets that were read and what was left out, or draw a room.")
 final class ScenesCommand implements Callable<Integer> {
     @Mixin
     SceneOptions source;
@@ -27,7 +30,11 @@ final class ScenesCommand implements Callable<Integer> {
     @Mixin
     EpisodeOption episodes;
 
-    @Option(names = "--targets", paramLabel = "A", split = ",", description = "Objects to find (default: as for train).")
+    @Option(
+            names = "--targets",
+            paramLabel = "A",
+            split = ",",
+            description = "Objects to find (default: as for train).")
     List<String> targets = List.of();
 
     @Option(names = "--arrival", paramLabel = "in-view|nearest", description = "As for train.")
@@ -54,7 +61,8 @@ final class ScenesCommand implements Callable<Integer> {
         }
         Scenes scenes = episodes.addToHeldOut(source.read());
         if (drawn == null) {
-            SceneListing listing = new SceneListing(scenes, targets.stream().map(scenes::objectType).distinct().toList(), arrival);
+            SceneListing listing = new SceneListing(
+                    scenes, targets.stream().map(scenes::objectType).distinct().toList(), arrival);
             common.result(listing.json(), listing.text());
         } else {
             draw(scenes.room(drawn), Objects.requireNonNullElse(out, Path.of("room.svg")));
@@ -68,6 +76,8 @@ final class ScenesCommand implements Callable<Integer> {
         }
         byte[] svg = FloorPlan.of(room).svg().getBytes(StandardCharsets.UTF_8);
         AtomicFile.write(file, stream -> stream.write(svg));
-        common.result(JsonNodeFactory.instance.objectNode().put("drawing", file.toString()), "Drew " + room.name() + " in " + file);
+        common.result(
+                JsonNodeFactory.instance.objectNode().put("drawing", file.toString()),
+                "Drew " + room.name() + " in " + file);
     }
 }

@@ -46,8 +46,10 @@ final class SettingsOptions {
     @Option(
             names = "--actions",
             paramLabel = "default|ithor",
-            description = "ithor turns by 45 degrees, looks up and down, and must say Done (default: that of recorded scenes, or default).")
-    @Nullable ActionSet actions;
+            description =
+                    "ithor turns by 45 degrees, looks up and down, and must say Done (default: that of recorded scenes, or default).")
+    @Nullable
+    ActionSet actions;
 
     @Option(
             names = "--method",

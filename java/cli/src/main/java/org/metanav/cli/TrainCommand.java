@@ -1,18 +1,15 @@
 package org.metanav.cli;
 
-import org.metanav.navigation.world.Arrival;
-import org.metanav.navigation.run.TaskRules;
-
-import java.util.Objects;
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Device;
 import org.metanav.learn.inequality.Inequality;
@@ -24,11 +21,12 @@ import org.metanav.navigation.run.Run;
 import org.metanav.navigation.run.RunFolder;
 import org.metanav.navigation.run.RunLock;
 import org.metanav.navigation.run.Scenes;
+import org.metanav.navigation.run.TaskRules;
 import org.metanav.navigation.run.TrainingPlan;
-import org.metanav.navigation.train.Evaluator;
 import org.metanav.navigation.train.Optimisation;
 import org.metanav.navigation.train.Settings;
 import org.metanav.navigation.train.Trainer;
+import org.metanav.navigation.world.Arrival;
 import org.metanav.navigation.world.Split;
 import org.metanav.navigation.world.Task;
 import org.metanav.navigation.world.TaskSet;
@@ -45,7 +43,10 @@ final class TrainCommand implements Callable<Integer> {
     /** The status of a process that Ctrl-C has ended. */
     private static final int INTERRUPTED = 130;
 
-    @Option(names = Preset.OPTION, paramLabel = "umaml-paper|log-paper", description = "A paper's experiment. Other options override it.")
+    @Option(
+            names = Preset.OPTION,
+            paramLabel = "umaml-paper|log-paper",
+            description = "A paper's experiment. Other options override it.")
     @Nullable
     Preset preset;
 
@@ -66,14 +67,24 @@ final class TrainCommand implements Callable<Integer> {
             description = "Objects to find, in every room that holds them (default: four for each room type).")
     List<String> targets = List.of();
 
-    @Option(names = "--room-type", paramLabel = "TYPE", description = "Only kitchen, living-room, bedroom, bathroom or building.")
+    @Option(
+            names = "--room-type",
+            paramLabel = "TYPE",
+            description = "Only kitchen, living-room, bedroom, bathroom or building.")
     @Nullable
     RoomType roomType;
 
-    @Option(names = "--arrival", paramLabel = "in-view|nearest", description = "In Matterport3D: the target is in view, or in view from its nearest viewpoint (default: in-view).")
+    @Option(
+            names = "--arrival",
+            paramLabel = "in-view|nearest",
+            description =
+                    "In Matterport3D: the target is in view, or in view from its nearest viewpoint (default: in-view).")
     Arrival arrival = TaskRules.USUAL.arrival();
 
-    @Option(names = "--score-horizon", paramLabel = "N", description = "The most steps of a scored episode, here and in evaluate (default: ${DEFAULT-VALUE}).")
+    @Option(
+            names = "--score-horizon",
+            paramLabel = "N",
+            description = "The most steps of a scored episode, here and in evaluate (default: ${DEFAULT-VALUE}).")
     int scoringHorizon = TaskRules.USUAL.horizon();
 
     @Option(
@@ -86,6 +97,10 @@ final class TrainCommand implements Callable<Integer> {
     @Option(names = "--minutes", paramLabel = "M", description = "Train for this long in all, instead.")
     @Nullable
     Double minutes;
+
+    @Option(names = "--steps", paramLabel = "N", description = "Train for this many steps in the rooms, instead.")
+    @Nullable
+    Long steps;
 
     @Option(
             names = "--out",
@@ -133,16 +148,31 @@ final class TrainCommand implements Callable<Integer> {
     }
 
     private Optional<Budget> budget() {
-        if (iterations != null && minutes != null) {
-            throw new IllegalArgumentException("give --iterations or --minutes, not both");
+        if (Stream.of(iterations, minutes, steps).filter(Objects::nonNull).count() > 1) {
+            throw new IllegalArgumentException("give --iterations or --minutes or --steps, not several");
         }
-        return iterations != null
-                ? Optional.of(Budget.ofIterations(iterations))
-                : Optional.ofNullable(minutes).map(Budget::ofMinutes);
+        return Optional.ofNullable(iterations)
+                .map(Budget::ofIterations)
+                .or(() -> Optional.ofNullable(minutes).map(Budget::ofMinutes))
+                .or(() -> Optional.ofNullable(steps).map(Budget::ofSteps));
+    }
+
+    /** The new run that these options describe. */
+    TrainingPlan planIn(Scenes scenes) throws IOException {
+        return TrainingPlan.on(scenes)
+                .settings(options.toSettings())
+                .network(options.network)
+                .actions(Objects.requireNonNullElse(options.actions, scenes.usualActions()))
+                .arrival(arrival)
+                .scoringHorizon(scoringHorizon)
+                .targets(targets)
+                .roomType(roomType)
+                .words(words)
+                .build();
     }
 
     private int start(Budget budget) throws IOException {
-        Settings settings = options.toSettings();
+        options.toSettings(); // Bad options are refused before any scene is read.
         if (out == null) {
             options.refuse(List.of("--force"), "without --out, a run gets a new folder");
         } else if (!force) {
@@ -150,16 +180,7 @@ final class TrainCommand implements Callable<Integer> {
         }
         try (Device device = common.openDevice()) {
             Scenes scenes = source.read();
-            TrainingPlan plan = TrainingPlan.on(scenes)
-                    .settings(settings)
-                    .network(options.network)
-                    .actions(Objects.requireNonNullElse(options.actions, scenes.usualActions()))
-                    .arrival(arrival)
-.scoringHorizon(scoringHorizon)
-                    .targets(targets)
-                    .roomType(roomType)
-                    .words(words)
-                    .build();
+            TrainingPlan plan = planIn(scenes);
             try (Trainer trainer = spread.trainer(plan, device)) {
                 RunFolder folder = out == null ? RunFolder.numberedIn(Path.of("runs")) : new RunFolder(out);
                 RunLock lock = folder.claim(force);
@@ -187,7 +208,18 @@ final class TrainCommand implements Callable<Integer> {
 
     private int resume(RunFolder folder, Optional<Budget> given) throws IOException {
         String reason = "a resumed run keeps its own settings and folder";
-        options.refuse(List.of(Preset.OPTION, "--words", "--targets", "--room-type", "--split-file", "--arrival", "--score-horizon", "--out", "--force"), reason);
+        options.refuse(
+                List.of(
+                        Preset.OPTION,
+                        "--words",
+                        "--targets",
+                        "--room-type",
+                        "--split-file",
+                        "--arrival",
+                        "--score-horizon",
+                        "--out",
+                        "--force"),
+                reason);
         options.refuseAll(reason);
         RunLock lock = folder.claimToResume();
         try (lock) {
@@ -231,7 +263,8 @@ final class TrainCommand implements Callable<Integer> {
         if (unseen.tasks().isEmpty()) {
             common.note("There are no validation tasks, so nothing is scored");
         } else {
-            ScoreTable table = new Scoring(common, loop.trainer().device(), run, run.rules().protocol())
+            ScoreTable table = new Scoring(
+                            common, loop.trainer().device(), run, run.rules().protocol())
                     .table(state.weights(), unseen, Split.VALIDATION);
             result.setAll(table.json());
             text += "\n\n" + table.text();
@@ -242,7 +275,8 @@ final class TrainCommand implements Callable<Integer> {
 
     private void notePlan(TrainingPlan plan, Device device, Scenes scenes) {
         List<Task> tasks = plan.tasks().tasks();
-        common.note("Training on " + tasks.size() + " tasks" + (scenes.recorded().isPresent() ? "" : " and their mirror images") + ", on " + device);
+        common.note("Training on " + tasks.size() + " tasks"
+                + (scenes.recorded().isPresent() ? "" : " and their mirror images") + ", on " + device);
         Scoring.noteLeftOut(common, plan.tasks(), Split.TRAIN);
         Settings settings = plan.run().settings();
         long types = tasks.stream().map(task -> task.room().type()).distinct().count();

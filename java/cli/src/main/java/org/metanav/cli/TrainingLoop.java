@@ -36,7 +36,7 @@ record TrainingLoop(
                     seconds = secondsBefore + bar.seconds();
                     metrics.add(progress, seconds);
                     bar.update(
-                            (long) Math.ceil(budget.used(progress.iteration(), seconds)),
+                            (long) Math.ceil(budget.used(progress.iteration(), seconds, progress.steps())),
                             progress.steps() - stepsBefore,
                             String.format(Locale.ROOT, ", SR %.2f", progress.srAfter()));
                     skipped = Double.isFinite(progress.gradientNorm()) ? 0 : skipped + 1;
@@ -65,7 +65,8 @@ record TrainingLoop(
     }
 
     private boolean isSpent(double seconds) {
-        return budget.used(trainer.optimisation().iterations(), seconds) >= budget.total();
+        Optimisation state = trainer.optimisation();
+        return budget.used(state.iterations(), seconds, state.steps()) >= budget.total();
     }
 
     private void save(double seconds) throws IOException {

@@ -138,7 +138,7 @@ class RunCommandsTest {
             --lambda NaN | lambda
             --discount 1.5 | discount
             --iterations 0 | --iterations
-            --iterations 1 --minutes 1 | not both
+            --iterations 1 --minutes 1 | not several
             --threads 0 | threads
             --device tpu | unknown device
             --device cuda:99 | cuda:99

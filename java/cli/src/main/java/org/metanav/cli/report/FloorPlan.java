@@ -52,7 +52,9 @@ public final class FloorPlan {
     public FloorPlan walk(String label, Walk walk) {
         Task task = walk.task();
         Walk first = trails.isEmpty() ? walk : trails.get(0).walk;
-        if (!task.room().equals(scene) || !task.target().equals(first.task().target()) || walk.start() != first.start()) {
+        if (!task.room().equals(scene)
+                || !task.target().equals(first.task().target())
+                || walk.start() != first.start()) {
             throw new IllegalArgumentException(
                     "the walks on a plan of " + scene.name() + " must be in it, with one start and one target");
         }
@@ -148,7 +150,8 @@ public final class FloorPlan {
                     svg,
                     Ground.MARGIN,
                     legend + (i + 1) * LINE,
-                    Svg.shortened(trails.get(i).label, LETTERS / 2) + (arrived ? ": arrived in " : ": failed after ")
+                    Svg.shortened(trails.get(i).label, LETTERS / 2)
+                            + (arrived ? ": arrived in " : ": failed after ")
                             + actions(walk.actions().size()));
         }
         double degrees = task.graph().actions().degrees(task.graph().heading(start));

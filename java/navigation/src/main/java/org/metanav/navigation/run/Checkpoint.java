@@ -65,7 +65,7 @@ public record Checkpoint(Run run, RunFolder.History history, Course course) {
             return new Checkpoint(
                     described.toRun(RunFolder.wordVectors(stored, WORD_PREFIX)),
                     described.history(),
-                    SettingsFile.parse(file, course, Course.class));
+                    SettingsFile.parseCourse(file, course));
         } catch (IllegalArgumentException e) {
             throw new BadFileException(file, String.valueOf(e.getMessage()), e);
         }

@@ -94,9 +94,13 @@ record SettingsFile(
         return bind(file, upToDate(file, treeOf(file, text.getBytes(UTF_8))), SettingsFile.class);
     }
 
-    /** Another record, by the same rules. */
-    static <T> T parse(Path file, String text, Class<T> type) throws IOException {
-        return bind(file, treeOf(file, text.getBytes(UTF_8)), type);
+    /** A checkpoint's course, by the same rules. Format 1 had no budget of steps. */
+    static Checkpoint.Course parseCourse(Path file, String text) throws IOException {
+        JsonNode tree = treeOf(file, text.getBytes(UTF_8));
+        if (tree.path("budget") instanceof ObjectNode budget) {
+            budget.putIfAbsent("steps", budget.numberNode(0));
+        }
+        return bind(file, tree, Checkpoint.Course.class);
     }
 
     static String text(Object value) throws IOException {

@@ -34,7 +34,8 @@ public final class SplitFile {
             case "train", "training" -> Split.TRAIN;
             case "val", "valid", "validation" -> Split.VALIDATION;
             case "test", "testing" -> Split.TEST;
-            default -> throw new IllegalArgumentException("its split is " + quote(name) + ", but must be train, val or test");
+            default ->
+                throw new IllegalArgumentException("its split is " + quote(name) + ", but must be train, val or test");
         };
     }
 }

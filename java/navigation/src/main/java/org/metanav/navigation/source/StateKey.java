@@ -22,7 +22,9 @@ record StateKey(Cell cell, int tilt, int heading) {
                 throw new IllegalArgumentException("the rotation is no multiple of 45");
             }
             return new StateKey(
-                    new Cell(Cell.index("x", Double.parseDouble(parts[0])), Cell.index("z", Double.parseDouble(parts[1]))),
+                    new Cell(
+                            Cell.index("x", Double.parseDouble(parts[0])),
+                            Cell.index("z", Double.parseDouble(parts[1]))),
                     tilt(Double.parseDouble(parts[3])),
                     Math.floorMod((long) turns, HEADINGS));
         } catch (NumberFormatException e) {
@@ -42,6 +44,12 @@ record StateKey(Cell cell, int tilt, int heading) {
 
     @Override
     public String toString() {
-        return String.format(Locale.ROOT, "%.2f|%.2f|%d|%d", cell.metresX(), cell.metresZ(), heading * 360 / HEADINGS, tilt == 0 ? 30 : 0);
+        return String.format(
+                Locale.ROOT,
+                "%.2f|%.2f|%d|%d",
+                cell.metresX(),
+                cell.metresZ(),
+                heading * 360 / HEADINGS,
+                tilt == 0 ? 30 : 0);
     }
 }

@@ -81,7 +81,8 @@ final class Table {
             try {
                 if (cells.length > header.names().size()) {
                     throw new IllegalArgumentException("it has " + cells.length + " cells, but the header has "
-                            + header.names().size() + "; write numbers like 1.25, and quote cells that hold the separator");
+                            + header.names().size()
+                            + "; write numbers like 1.25, and quote cells that hold the separator");
                 }
                 reader.accept(new Row(columns, cells));
                 rows[0]++;
@@ -100,7 +101,9 @@ final class Table {
             String text = new String(in.readNBytes(MAX_MEGABYTES << 20), StandardCharsets.UTF_8);
             if (in.read() >= 0 || text.lines().anyMatch(line -> line.length() > MAX_LINE)) {
                 throw new BadFileException(
-                        file, "too large: a table has at most " + MAX_MEGABYTES + " MB, and a line " + MAX_LINE + " characters");
+                        file,
+                        "too large: a table has at most " + MAX_MEGABYTES + " MB, and a line " + MAX_LINE
+                                + " characters");
             }
             return text;
         }

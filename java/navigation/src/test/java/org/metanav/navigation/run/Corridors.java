@@ -1,20 +1,19 @@
 package org.metanav.navigation.run;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.metanav.navigation.room.RecordedScene;
 import org.metanav.navigation.room.RoomType;
 import org.metanav.navigation.room.Scene;
-import org.metanav.navigation.world.Seeds;
-import java.util.TreeMap;
 import org.metanav.navigation.room.Viewpoints;
+import org.metanav.navigation.world.Seeds;
 
-import java.util.BitSet;
-import java.util.SortedMap;
-import java.util.concurrent.atomic.AtomicInteger;
 /** Recorded corridors along +z, a metre a step, with a bed that shows from the last two viewpoints. */
 final class Corridors {
     static final int FEATURES = 8;
@@ -24,9 +23,14 @@ final class Corridors {
 
     /** Two rooms in each building, of different lengths and types. */
     Scenes scenes(int buildings) {
-        return new Scenes(null, IntStream.range(0, 2 * buildings)
-                .mapToObj(i -> corridor(String.format(Locale.ROOT, "house%02d/room-%d", i / 2, i % 2), i % 2 == 0 ? RoomType.BEDROOM : RoomType.KITCHEN, 4 + i % 5))
-                .toList());
+        return new Scenes(
+                null,
+                IntStream.range(0, 2 * buildings)
+                        .mapToObj(i -> corridor(
+                                String.format(Locale.ROOT, "house%02d/room-%d", i / 2, i % 2),
+                                i % 2 == 0 ? RoomType.BEDROOM : RoomType.KITCHEN,
+                                4 + i % 5))
+                        .toList());
     }
 
     RecordedScene corridor(String name, RoomType type, int length) {
@@ -43,7 +47,13 @@ final class Corridors {
         bed.inView().set(graph.frame(length - 2, 0, 0));
         bed.inView().set(graph.frame(length - 1, 0, 0));
         bed.nearest().set(graph.frame(length - 1, 0, 0));
-        return new RecordedScene(name, type, Scene.UNNUMBERED, graph, new TreeMap<>(Map.of("bed", bed)), new Compass(graph.frames(), name.hashCode()));
+        return new RecordedScene(
+                name,
+                type,
+                Scene.UNNUMBERED,
+                graph,
+                new TreeMap<>(Map.of("bed", bed)),
+                new Compass(graph.frames(), name.hashCode()));
     }
 
     /** The first two features tell the heading, and the rest are noise. The bed shows straight ahead. */
@@ -75,7 +85,7 @@ final class Corridors {
                 values[i] = switch (i % FEATURES) {
                     case 0 -> (float) StrictMath.sin(heading);
                     case 1 -> (float) StrictMath.cos(heading);
-                    default -> 0.1f * Seeds.standard(Seeds.child(seed, i));
+                    default -> 0.01f * Seeds.below(Seeds.child(seed, i), 20);
                 };
             }
             return values;

@@ -1,35 +1,36 @@
 package org.metanav.navigation.run;
 
-import org.metanav.navigation.world.ActionSet;
-import org.metanav.navigation.world.Arrival;
-import org.metanav.navigation.world.ClassList;
-import org.metanav.kernels.Device;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.metanav.navigation.train.Evaluator;
-import org.metanav.navigation.room.FixedEpisode;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.metanav.navigation.world.RoomGraph;
-import org.metanav.navigation.room.RoomType;
-import org.metanav.navigation.room.Scene;
-import org.metanav.navigation.train.Score;
-import org.metanav.navigation.train.Settings;
-import org.metanav.navigation.world.Split;
-import org.metanav.navigation.train.Summary;
-import org.metanav.navigation.world.Task;
-import org.metanav.navigation.world.TaskSet;
-import org.junit.jupiter.api.Test;
-import org.metanav.navigation.train.Trainer;
-import org.metanav.navigation.world.World;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.api.parallel.Resources;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.metanav.kernels.Device;
+import org.metanav.navigation.room.FixedEpisode;
+import org.metanav.navigation.room.RoomType;
+import org.metanav.navigation.room.Scene;
+import org.metanav.navigation.train.Evaluator;
+import org.metanav.navigation.train.Score;
+import org.metanav.navigation.train.Settings;
+import org.metanav.navigation.train.Summary;
+import org.metanav.navigation.train.Trainer;
+import org.metanav.navigation.world.ActionSet;
+import org.metanav.navigation.world.Arrival;
+import org.metanav.navigation.world.ClassList;
+import org.metanav.navigation.world.RoomGraph;
+import org.metanav.navigation.world.Split;
+import org.metanav.navigation.world.Task;
+import org.metanav.navigation.world.TaskSet;
+import org.metanav.navigation.world.World;
+
 class RecordedScenesTest {
     private final Corridors corridors = new Corridors();
     private final Scenes scenes = corridors.scenes(12);
@@ -41,12 +42,17 @@ class RecordedScenesTest {
     @Test
     void anAgentLearnsFromRecordedFrames() throws IOException {
         TrainingPlan plan = TrainingPlan.on(scenes).scoringHorizon(20).build();
-        List<Task> unseen = plan.run().tasks(scenes, Split.VALIDATION, List.of()).tasks();
-        try (Device device = Device.cpu(); Trainer trainer = plan.trainer(device);
-                Evaluator evaluator = plan.run().evaluator(device, plan.run().rules().protocol(), (episodes, steps) -> {})) {
-            Score untrained = Summary.of(evaluator.evaluate(trainer.weights(), unseen), Evaluator.Result::before).mean();
+        List<Task> unseen =
+                plan.run().tasks(scenes, Split.VALIDATION, List.of()).tasks();
+        try (Device device = Device.cpu(2);
+                Trainer trainer = plan.trainer(device);
+                Evaluator evaluator =
+                        plan.run().evaluator(device, plan.run().rules().protocol(), (episodes, steps) -> {})) {
+            Score untrained = Summary.of(evaluator.evaluate(trainer.weights(), unseen), Evaluator.Result::before)
+                    .mean();
             trainer.train(120, progress -> {});
-            Score trained = Summary.of(evaluator.evaluate(trainer.weights(), unseen), Evaluator.Result::before).mean();
+            Score trained = Summary.of(evaluator.evaluate(trainer.weights(), unseen), Evaluator.Result::before)
+                    .mean();
             assertThat(untrained.sr()).isLessThan(0.3);
             assertThat(trained.sr()).isGreaterThan(0.9);
         }
@@ -56,9 +62,11 @@ class RecordedScenesTest {
     void classMapsTakeTheRunsCodes() {
         Task task = Task.of(new RoomGraph(scenes.rooms().get(0)), "bed").orElseThrow();
         ClassList classes = new ClassList(List.of("bed"));
-        try (Device device = Device.cpu(); World world = new World(device, List.of(task), classes, Corridors.FEATURES)) {
+        try (Device device = Device.cpu(2);
+                World world = new World(device, List.of(task), classes, Corridors.FEATURES)) {
             byte[] maps = world.frames().classMaps().toBytes();
-            assertThat(List.of((int) maps[0], (int) maps[55], (int) maps[95])).containsExactly(ClassList.FLOOR, classes.classOf("bed"), ClassList.UNLISTED);
+            assertThat(List.of((int) maps[0], (int) maps[55], (int) maps[95]))
+                    .containsExactly(ClassList.FLOOR, classes.classOf("bed"), ClassList.UNLISTED);
         }
     }
 
@@ -67,7 +75,8 @@ class RecordedScenesTest {
         RoomGraph graph = new RoomGraph(corridors.corridor("long", RoomType.BEDROOM, 7));
         Task inView = Task.of(graph, "bed", Arrival.IN_VIEW).orElseThrow();
         Task nearest = Task.of(graph, "bed", Arrival.NEAREST).orElseThrow();
-        assertThat(List.of(inView.actionsToGo(0), nearest.actionsToGo(0), nearest.actionsToGo(3))).containsExactly(5, 6, 9);
+        assertThat(List.of(inView.actionsToGo(0), nearest.actionsToGo(0), nearest.actionsToGo(3)))
+                .containsExactly(5, 6, 9);
         assertThat(nearest.metresToGo(3)).isEqualTo(6);
         assertThat(nearest.shortestPath(1)).containsExactly(1, 0, 12, 24, 36, 48, 60, 72);
     }
@@ -82,12 +91,15 @@ class RecordedScenesTest {
 
     @Test
     void aRunKeepsItsOwnSplitWhenItsScenesMove() throws IOException {
-        Scenes own = scenes.withSplit(Map.of("HOUSE11", Split.TRAIN, "house00", Split.TEST, "house00/room-1", Split.VALIDATION));
+        Scenes own = scenes.withSplit(
+                Map.of("HOUSE11", Split.TRAIN, "house00", Split.TEST, "house00/room-1", Split.VALIDATION));
         Run moved = TrainingPlan.on(own).build().run().in(new Scenes(Path.of("elsewhere"), scenes.rooms()));
         assertThat(moved.split().get(Split.TRAIN)).containsExactly("house11/room-0", "house11/room-1");
         assertThat(moved.split().get(Split.VALIDATION)).containsExactly("house00/room-1");
         assertThat(moved.split().get(Split.TEST)).containsExactly("house00/room-0");
-        assertThatIllegalArgumentException().isThrownBy(() -> scenes.withSplit(Map.of("house12", Split.TEST))).withMessageContaining("no room 'house12'");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> scenes.withSplit(Map.of("house12", Split.TEST)))
+                .withMessageContaining("no room 'house12'");
     }
 
     @Test
@@ -103,10 +115,13 @@ class RecordedScenesTest {
         TaskSet tasks = plan.run().tasks(fixed, Split.TEST, List.of());
         assertThat(tasks.leftOut()).singleElement().asString().contains("(9.00, 0.00)", "no viewpoint");
         Task task = tasks.tasks().get(0);
-        assertThat(IntStream.range(0, task.fixedEpisodes()).map(task::fixedStart)).containsExactly(24, 6, 15);
+        assertThat(IntStream.range(0, task.fixedEpisodes()).map(task::fixedStart))
+                .containsExactly(24, 6, 15);
         // In one step only the episode that starts at its goal succeeds, and it is walked twice as often as the others.
-        try (Device device = Device.cpu(); Trainer trainer = plan.trainer(device);
-                Evaluator evaluator = plan.run().evaluator(device, new Evaluator.Protocol(0, 4, 1), (episodes, steps) -> {})) {
+        try (Device device = Device.cpu(2);
+                Trainer trainer = plan.trainer(device);
+                Evaluator evaluator =
+                        plan.run().evaluator(device, new Evaluator.Protocol(0, 4, 1), (episodes, steps) -> {})) {
             List<Evaluator.Result> results = evaluator.evaluate(trainer.weights(), tasks.tasks());
             assertThat(results.get(0).after()).isEqualTo(new Score(1.0 / 3, 1.0 / 3, 1.0 / 3));
             assertThat(results.get(1).after().sr()).isZero();
@@ -117,18 +132,29 @@ class RecordedScenesTest {
     void whatWouldGiveMeaninglessScoresIsRefused() throws IOException {
         Run run = TrainingPlan.on(scenes).build().run();
         Scenes leaking = scenes.withEpisodes(List.of(new FixedEpisode("house00/room-0", "bed", 0, 0, 0, 0)));
-        assertThatIllegalArgumentException().isThrownBy(() -> run.tasksOfEpisodes(leaking)).withMessageContaining("training rooms");
-        assertThatIllegalArgumentException().isThrownBy(() -> run.in(Scenes.generated())).withMessageContaining("trained on recorded frames");
-        assertThatIllegalArgumentException().isThrownBy(() -> TrainingPlan.on(scenes).actions(ActionSet.ITHOR).build()).withMessageContaining("recorded for the action set 'default'");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> run.tasksOfEpisodes(leaking))
+                .withMessageContaining("training rooms");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> run.in(Scenes.generated()))
+                .withMessageContaining("trained on recorded frames");
+        assertThatIllegalArgumentException()
+                .isThrownBy(
+                        () -> TrainingPlan.on(scenes).actions(ActionSet.ITHOR).build())
+                .withMessageContaining("recorded for the action set 'default'");
         Settings mapping = Settings.builder().method(Settings.Method.PEANUT).build();
-        assertThatIllegalArgumentException().isThrownBy(() -> TrainingPlan.on(scenes).settings(mapping).build()).withMessageContaining("needs depth");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> TrainingPlan.on(scenes).settings(mapping).build())
+                .withMessageContaining("needs depth");
     }
 
     @ParameterizedTest
     @ResourceLock(Resources.GLOBAL)
     @EnumSource(names = {"UMAML", "LOG"})
     void aSmallCacheChangesNoBit(Settings.Method method) throws IOException {
-        TrainingPlan plan = TrainingPlan.on(scenes).settings(Settings.builder().method(method).tasks(4).horizon(20).build()).build();
+        TrainingPlan plan = TrainingPlan.on(scenes)
+                .settings(Settings.builder().method(method).tasks(4).horizon(20).build())
+                .build();
         float[] whole = trained(plan);
         assertThat(corridors.reads.getAndSet(0)).isEqualTo(16);
         System.setProperty(World.CACHE_PROPERTY, "0");
@@ -141,7 +167,8 @@ class RecordedScenesTest {
     }
 
     private static float[] trained(TrainingPlan plan) {
-        try (Device device = Device.cpu(); Trainer trainer = plan.trainer(device)) {
+        try (Device device = Device.cpu(2);
+                Trainer trainer = plan.trainer(device)) {
             trainer.train(20, progress -> {});
             return trainer.weights().buffer().toFloats();
         }

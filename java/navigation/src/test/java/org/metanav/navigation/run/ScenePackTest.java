@@ -1,29 +1,30 @@
 package org.metanav.navigation.run;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.metanav.learn.io.BadFileException;
 import org.metanav.navigation.room.Box;
 import org.metanav.navigation.room.Cell;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
 import org.metanav.navigation.room.FixedEpisode;
 import org.metanav.navigation.room.Furnishing;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import org.metanav.navigation.room.RecordedScene;
 import org.metanav.navigation.room.Room;
 import org.metanav.navigation.room.RoomType;
 import org.metanav.navigation.room.Scene;
 import org.metanav.navigation.world.Split;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.nio.charset.StandardCharsets;
 class ScenePackTest {
     private static final Path FORMAT_1 = Path.of("src/test/resources/format-1-scene-packs");
 
@@ -31,15 +32,24 @@ class ScenePackTest {
     Path folder;
 
     static Scenes recorded() {
-        return new Corridors().scenes(2)
-                .withSplit(Map.of("house00/room-0", Split.TRAIN, "house00/room-1", Split.VALIDATION, "house01/room-0", Split.TEST))
+        return new Corridors()
+                .scenes(2)
+                .withSplit(Map.of(
+                        "house00/room-0",
+                        Split.TRAIN,
+                        "house00/room-1",
+                        Split.VALIDATION,
+                        "house01/room-0",
+                        Split.TEST))
                 .withEpisodes(List.of(new FixedEpisode("house01/room-0", "bed", 0.1, 2, 33, 0)));
     }
 
     static Scenes geometry() {
         Box floor = new Box(-1, 0, -1, 1, 0, 4);
         List<Cell> cells = IntStream.range(0, 12).mapToObj(z -> new Cell(0, z)).toList();
-        List<Furnishing> objects = List.of(new Furnishing("Bed", new Box(-0.5, 0, 3, 0.5, 0.6, 4)), new Furnishing("<b>\"é", new Box(0.3, 0, 0, 0.7, 1, 0.1)));
+        List<Furnishing> objects = List.of(
+                new Furnishing("Bed", new Box(-0.5, 0, 3, 0.5, 0.6, 4)),
+                new Furnishing("<b>\"é", new Box(0.3, 0, 0, 0.7, 1, 0.1)));
         return new Scenes(null, List.of(new Room("FloorPlan322", RoomType.BEDROOM, 22, cells, floor, objects)));
     }
 
@@ -89,7 +99,10 @@ class ScenePackTest {
     void damageIsRefusedByName(String text, String damaged, String cause) throws IOException {
         String bytes = Files.readString(FORMAT_1.resolve("recorded.pack"), StandardCharsets.ISO_8859_1);
         assertThat(bytes).contains(text);
-        Path file = Files.writeString(folder.resolve("pack"), bytes.replace(text, damaged), StandardCharsets.ISO_8859_1);
-        assertThatThrownBy(() -> Scenes.read(file)).isInstanceOf(BadFileException.class).hasMessageContaining(cause);
+        Path file =
+                Files.writeString(folder.resolve("pack"), bytes.replace(text, damaged), StandardCharsets.ISO_8859_1);
+        assertThatThrownBy(() -> Scenes.read(file))
+                .isInstanceOf(BadFileException.class)
+                .hasMessageContaining(cause);
     }
 }
