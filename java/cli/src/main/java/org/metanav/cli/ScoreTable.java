@@ -16,14 +16,20 @@ import org.metanav.navigation.train.Summary;
 final class ScoreTable {
     private static final List<ToDoubleFunction<Score>> FIGURES = List.of(Score::sr, Score::spl, Score::splMetres);
 
+    private final List<Evaluator.Result> results;
     private final Summary before;
     private final Summary after;
     private final String title;
 
     ScoreTable(List<Evaluator.Result> results, String subject, String stages) {
+        this.results = results;
         before = Summary.of(results, Evaluator.Result::before);
         after = Summary.of(results, Evaluator.Result::after);
         title = subject + ", " + stages;
+    }
+
+    List<Evaluator.Result> results() {
+        return results;
     }
 
     ObjectNode json() {

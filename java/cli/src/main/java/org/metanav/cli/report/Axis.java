@@ -56,4 +56,14 @@ record Axis(String title, double low, double high, double step) {
     double place(double value, double from, double to) {
         return from + (value - low) / (high - low) * (to - from);
     }
+
+    /** Draws it as the horizontal axis of a plot between these pixels, with a grid line at each tick. */
+    void drawAcross(Element svg, double left, double right, double top, double bottom) {
+        for (double tick : ticks()) {
+            double x = place(tick, left, right);
+            Pen.solid(Svg.GRID, 1).draw(svg, Svg.line(x, top, x, bottom));
+            Svg.text(svg, x, bottom + 13, "middle", label(tick));
+        }
+        Svg.text(svg, (left + right) / 2, bottom + 32, "middle", title);
+    }
 }
