@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.metanav.learn.io.HostTensor;
 import org.metanav.learn.io.Safetensors;
 import org.metanav.learn.layer.Parameters;
 import org.metanav.navigation.train.EpisodePlan;
+import org.metanav.navigation.train.Optimisation;
 import org.metanav.navigation.train.Settings;
 import org.metanav.navigation.train.TaskSampler;
 import org.metanav.navigation.world.Seeds;
@@ -41,16 +41,8 @@ final class LogCourse {
         sampler = new TaskSampler(course.tasks(), settings);
     }
 
-    /** Derives its seeds as the trainer does. */
     EpisodePlan plan(long iteration) {
-        long seed = Seeds.child(Seeds.child(course.settings().seed(), "iterations"), iteration);
-        return new EpisodePlan(
-                sampler.batch(iteration, Seeds.child(seed, 0)),
-                IntStream.range(0, AGENTS)
-                        .mapToObj(agent -> Seeds.child(Seeds.child(seed, 1), agent))
-                        .toList(),
-                1,
-                HORIZON);
+        return Optimisation.Draw.of(sampler, course.settings(), iteration).episodes();
     }
 
     /** The weights, the rooms, and the tasks, starts and random draws of the first iterations. */

@@ -62,14 +62,7 @@ public final class Episodes {
                 HostTensor.of(draws, iterations, stages, settings.tasks(), settings.episodes(), settings.horizon()));
     }
 
-    /** Derives its seeds as {@link MetaTrainer} does. */
     private EpisodePlan plan(long iteration, int stage) {
-        long seed = Seeds.child(Seeds.child(settings.seed(), "iterations"), iteration);
-        long stageSeed = Seeds.child(Seeds.child(seed, 1), stage);
-        List<Long> seeds = IntStream.range(0, settings.tasks())
-                .mapToObj(task -> Seeds.child(stageSeed, task))
-                .toList();
-        return new EpisodePlan(
-                sampler.batch(iteration, Seeds.child(seed, 0)), seeds, settings.episodes(), settings.horizon());
+        return Optimisation.Draw.of(sampler, settings, iteration).episodes(stage, 0, settings.tasks());
     }
 }

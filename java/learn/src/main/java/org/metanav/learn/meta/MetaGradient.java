@@ -49,33 +49,72 @@ public final class MetaGradient implements AutoCloseable {
 
     /** Overwrites {@code gradient}. What the batch allocates in the weights' graph lives until the next block or call. */
     public synchronized Report compute(Parameters initial, TaskBatch batch, Parameters gradient) {
-        if (gradient.layout() != initial.layout() || gradient == initial) {
-            throw new IllegalArgumentException("the gradient needs a buffer of its own, with the weights' layout");
-        }
+        requireOwnBuffer(initial, gradient);
         return lasting.device().phase("meta-gradient", () -> differentiate(initial, batch, gradient));
     }
 
-    private Report differentiate(Parameters initial, TaskBatch batch, Parameters gradient) {
+    /**
+     * The batch as a part of a larger one, which another instance {@linkplain #lead leads}. Its sweeps leave its share of
+     * the meta-gradient in {@code gradient}. It lives until this instance's next call, and one thread uses it at a time.
+     */
+    public synchronized Shard shard(Parameters initial, DivisibleBatch batch, Parameters gradient) {
+        requireOwnBuffer(initial, gradient);
         lasting.reset();
-        int[] labels = batch.groups();
-        int tasks = labels.length;
-        Groups groups = Incomes.upload(lasting, Rows.each(tasks, 1), labels);
-        Level inner = Level.inner(lasting, objective, groups, innerLoop.rate());
-        Level outer = Level.outer(lasting, objective, groups);
+        return new BlockSweeps(memoryFor(initial, batch), innerLoop, initial, batch, gradient);
+    }
+
+    /** Sweeps the shards of a batch whose tasks have these groups. The meta-gradient is then the sum of their shares. */
+    public synchronized Report lead(int[] groups, Shard all) {
+        Coupling coupling = couple(groups);
+        return report(coupling.lead(all), coupling.outer());
+    }
+
+    private static void requireOwnBuffer(Parameters initial, Parameters gradient) {
+        if (gradient.layout() != initial.layout() || gradient == initial) {
+            throw new IllegalArgumentException("the gradient needs a buffer of its own, with the weights' layout");
+        }
+    }
+
+    private Report differentiate(Parameters initial, TaskBatch batch, Parameters gradient) {
+        Coupling coupling = couple(batch.groups());
         if (batch instanceof DivisibleBatch divisible) {
-            long bytesPerFloat = Float.BYTES * COPIES_PER_STAGE * (2L * innerLoop.steps() + 1);
-            int tasksPerBlock = budget.tasksPerBlock(
-                    tasks,
-                    bytesPerFloat * divisible.activationsPerTask(),
-                    bytesPerFloat * initial.layout().size(),
-                    BlockSweeps.suitSmallBlocks(innerLoop, inner, divisible));
-            if (tasksPerBlock < tasks) {
-                BlockSweeps.Memory memory = new BlockSweeps.Memory(lasting, scratch, tasksPerBlock);
+            BlockSweeps.Memory memory = memoryFor(initial, divisible);
+            if (memory.tasksPerBlock() < coupling.tasks().tasks()) {
                 return report(
-                        new BlockSweeps(memory, innerLoop, initial, divisible).run(inner, outer, gradient), outer);
+                        coupling.lead(new BlockSweeps(memory, innerLoop, initial, divisible, gradient)),
+                        coupling.outer());
             }
         }
-        return report(inOneGraph(initial, batch, inner, outer, gradient), outer);
+        return report(inOneGraph(initial, batch, coupling.inner(), coupling.outer(), gradient), coupling.outer());
+    }
+
+    private Coupling couple(int[] labels) {
+        lasting.reset();
+        Rows tasks = Rows.each(labels.length, 1);
+        Groups groups = Incomes.upload(lasting, tasks, labels);
+        Level inner = Level.inner(lasting, objective, groups, innerLoop.rate());
+        Level outer = Level.outer(lasting, objective, groups);
+        return new Coupling(lasting, tasks, inner, outer, innerLoop.steps(), hasHessianTerm());
+    }
+
+    /** Whether the meta-gradient flows through the inner factors, into the other tasks' costs. */
+    private boolean hasHessianTerm() {
+        return objective.splitsByGroup() && objective.lambda() > 0 && innerLoop.steps() > 0 && !innerLoop.firstOrder();
+    }
+
+    private BlockSweeps.Memory memoryFor(Parameters initial, DivisibleBatch batch) {
+        int tasks = batch.groups().length;
+        long steps = innerLoop.steps();
+        long bytesPerFloat = Float.BYTES * COPIES_PER_STAGE * (2 * steps + 1);
+        long activations = bytesPerFloat * batch.activationsPerTask();
+        long weights = bytesPerFloat * initial.layout().size();
+        // Small blocks cost no extra work if none is computed twice, and none streams the weights to collect data.
+        boolean small = batch.recordedCosts().isPresent() && !hasHessianTerm();
+        int tasksPerBlock = budget.tasksPerBlock(tasks, activations, weights, small);
+        // The Hessian term adds a reverse pass from each inner step to a graph that is kept.
+        double growth = hasHessianTerm() ? 1 + steps * steps / (COPIES_PER_STAGE * (2.0 * steps + 1)) : 1;
+        boolean keepsGraph = tasksPerBlock == tasks && growth * tasks * (activations + weights) <= budget.most();
+        return new BlockSweeps.Memory(lasting, scratch, tasksPerBlock, keepsGraph);
     }
 
     /** Returns each stage's factors. */

@@ -1,7 +1,6 @@
 package org.metanav.navigation.online;
 
 import java.util.List;
-import java.util.stream.IntStream;
 import org.metanav.kernels.Arena;
 import org.metanav.kernels.Device;
 import org.metanav.learn.layer.Parameters;
@@ -14,7 +13,6 @@ import org.metanav.navigation.train.Score;
 import org.metanav.navigation.train.Settings;
 import org.metanav.navigation.train.TaskSampler;
 import org.metanav.navigation.train.Trainer;
-import org.metanav.navigation.world.Seeds;
 import org.metanav.navigation.world.Task;
 import org.metanav.navigation.world.World;
 
@@ -22,7 +20,6 @@ import org.metanav.navigation.world.World;
 public final class OnlineTrainer implements Trainer {
     private static final MetaGradient.Report NO_PENALTY = new MetaGradient.Report(0, 1, 1, 0);
 
-    private final Settings settings;
     private final TaskSampler sampler;
     private final Simulator simulator;
     private final Arena arena;
@@ -31,7 +28,6 @@ public final class OnlineTrainer implements Trainer {
     private List<Episode> episodes = List.of();
 
     public OnlineTrainer(Device device, Agent agent, List<Task> tasks, Settings settings) {
-        this.settings = settings;
         Settings.requireWithin(
                 "tasks times episodes", (long) settings.tasks() * settings.episodes(), 1, Settings.MAX_TASKS);
         sampler = new TaskSampler(tasks, settings);
@@ -70,12 +66,8 @@ public final class OnlineTrainer implements Trainer {
 
     @Override
     public synchronized Progress iterate() {
-        List<Task> tasks = sampler.batch(state.iterations(), state.taskSeed());
-        simulator.admit(tasks);
-        List<Long> seeds = IntStream.range(0, tasks.size())
-                .mapToObj(task -> Seeds.child(state.episodeSeed(), task))
-                .toList();
-        EpisodePlan plan = new EpisodePlan(tasks, seeds, settings.episodes(), settings.horizon());
+        EpisodePlan plan = state.draw(sampler).episodes();
+        simulator.admit(plan.tasks());
         episodes = Episode.of(plan, 0, plan.agents());
         state.gradient().buffer().zero();
         fleet.reset(state.weights(), plan.agents());

@@ -1,6 +1,9 @@
 package org.metanav.navigation.train;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Arena;
 import org.metanav.kernels.Device;
 import org.metanav.learn.layer.Parameters;
@@ -11,14 +14,19 @@ import org.metanav.navigation.world.World;
 
 /** Meta-trains an agent's initial weights: UMAML's Algorithms 1 and 2, and their controls. */
 public final class MetaTrainer implements Trainer {
-    private final Agent agent;
+    /** In place of a number of shards. */
+    public static final int SHARD_PER_WORKER = 0;
+
     private final Settings settings;
     private final TaskSampler sampler;
-    private final MetaGradient metaGradient;
-    private final World world;
+    private final MetaGradient leader;
     private final Arena arena;
-    private final TrainingBatch.Memory batchMemory;
     private final Optimisation state;
+    private final Workers workers;
+    /** The worker on the weights' device, if there is one. It takes a batch that isn't split. */
+    private final @Nullable Worker own;
+
+    private long batches;
 
     public MetaTrainer(Device device, Agent agent, List<Task> tasks, Settings settings) {
         this(device, agent, tasks, settings, BlockBudget.of(device));
@@ -26,20 +34,59 @@ public final class MetaTrainer implements Trainer {
 
     /** The budget bounds the memory of a block of tasks. */
     public MetaTrainer(Device device, Agent agent, List<Task> tasks, Settings settings, BlockBudget budget) {
-        this.agent = agent;
+        this(
+                device,
+                agent,
+                tasks,
+                settings,
+                () -> new DeviceWorkers(List.of(device), same -> new Worker(same, agent, tasks, settings, budget)),
+                1);
+    }
+
+    /** Splits each batch over some devices. The first holds the weights too. */
+    public MetaTrainer(List<Device> devices, Agent agent, List<Task> tasks, Settings settings, int shards) {
+        this(
+                firstOf(devices, settings),
+                agent,
+                tasks,
+                settings,
+                () -> new DeviceWorkers(
+                        devices, each -> new Worker(each, agent, tasks, settings, BlockBudget.of(each))),
+                shards);
+    }
+
+    /**
+     * Splits each batch over any workers of the same agent, tasks and settings. The device holds the weights.
+     *
+     * @param opener is asked once the other arguments have been checked; this trainer closes what it gives
+     */
+    public MetaTrainer(
+            Device device, Agent agent, List<Task> tasks, Settings settings, Supplier<Workers> opener, int shards) {
         this.settings = settings;
+        if (shards != SHARD_PER_WORKER) {
+            Settings.requireWithin("shards, of " + settings.tasks() + " tasks,", shards, 1, settings.tasks());
+        }
         EpisodePlan.requireFits(settings.tasks(), settings.episodes(), settings.horizon());
         agent.requireFor(tasks);
         sampler = new TaskSampler(tasks, settings);
         agent.words()
                 .requireDistinct(tasks.stream().map(Task::target).distinct().toList());
-        metaGradient = new MetaGradient(device, settings.metaObjective(), settings.innerLoop(), budget);
-        world = new World(device, tasks, agent.classes(), agent.network().size().features(), World.cacheBytes(device));
+        leader = new MetaGradient(device, settings.metaObjective(), settings.innerLoop());
         arena = new Arena(device);
-        // Only a penalty has blocks computed more than once.
-        long keptBytes = settings.method() == Settings.Method.UMAML ? budget.kept() : 0;
-        batchMemory = new TrainingBatch.Memory(new Arena(device), new Arena(device), keptBytes);
-        state = new Optimisation(arena, agent.network().layout(), settings);
+        workers = opener.get();
+        try {
+            state = new Optimisation(arena, agent.network().layout(), settings);
+            state.splitInto(shards == SHARD_PER_WORKER ? Math.min(workers.count(), settings.tasks()) : shards);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+        own = workers instanceof DeviceWorkers local ? local.first() : null;
+    }
+
+    private static Device firstOf(List<Device> devices, Settings settings) {
+        Settings.requireWithin("devices, for " + settings.tasks() + " tasks,", devices.size(), 1, settings.tasks());
+        return devices.get(0);
     }
 
     @Override
@@ -49,59 +96,41 @@ public final class MetaTrainer implements Trainer {
 
     @Override
     public synchronized Progress iterate() {
-        return iterate(nextBatch());
+        if (own != null && state.shards() == 1) {
+            return iterate(nextBatch());
+        }
+        int[] groups = TrainingBatch.groupsOf(state.draw(sampler).tasks());
+        SpreadBatch batch = new SpreadBatch(workers, batches++, state, groups.length);
+        MetaGradient.Report penalty = leader.lead(groups, batch);
+        return advance(batch.sumInto(state.gradient()), penalty);
     }
 
     TrainingBatch nextBatch() {
-        List<Task> tasks = sampler.batch(state.iterations(), state.taskSeed());
-        world.admit(tasks);
-        return new TrainingBatch(agent, world, settings, tasks, state.episodeSeed(), batchMemory);
+        return Objects.requireNonNull(own).batch(state.draw(sampler));
     }
 
     Progress iterate(TrainingBatch batch) {
-        MetaGradient.Report penalty = metaGradient.compute(state.weights(), batch, state.gradient());
-        List<TrainingBatch.Stage> stages = batch.stages();
-        double norm = state.advance(stages.stream()
-                .mapToLong(stage -> stage.experience().steps().action().rows().capacity())
-                .sum());
-        Outcome before = outcome(stages, 0);
-        Outcome after = outcome(stages, settings.innerLoop().steps());
-        double entropy = meanEntropy(stages, settings.innerLoop().steps());
-        return new Progress(
-                state.iterations(), state.steps(), before.sr, before.spl, after.sr, after.spl, entropy, norm, penalty);
+        MetaGradient.Report penalty = Objects.requireNonNull(own).compute(state.weights(), batch, state.gradient());
+        return advance(batch.tally(), penalty);
     }
 
-    private record Outcome(double sr, double spl) {}
-
-    /** The means over all blocks of one stage. */
-    private Outcome outcome(List<TrainingBatch.Stage> stages, int number) {
-        double arrivals = 0;
-        double efficiency = 0;
-        for (TrainingBatch.Stage stage : stages) {
-            if (stage.number() == number) {
-                arrivals += stage.arrivals();
-                efficiency += stage.efficiency();
-            }
-        }
+    private Progress advance(Tally tally, MetaGradient.Report penalty) {
+        double norm = state.advance(tally.steps());
         int episodes = settings.tasks() * settings.episodes();
-        return new Outcome(arrivals / episodes, efficiency / episodes);
-    }
-
-    /** It waits for the device. */
-    private double meanEntropy(List<TrainingBatch.Stage> stages, int number) {
-        double entropy = 0;
-        for (TrainingBatch.Stage stage : stages) {
-            if (stage.number() == number) {
-                for (float ofTask : stage.entropy().toFloats()) {
-                    entropy += ofTask / (double) settings.tasks();
-                }
-            }
-        }
-        return entropy;
+        return new Progress(
+                state.iterations(),
+                state.steps(),
+                tally.before().arrivals() / episodes,
+                tally.before().efficiency() / episodes,
+                tally.after().arrivals() / episodes,
+                tally.after().efficiency() / episodes,
+                tally.entropy(),
+                norm,
+                penalty);
     }
 
     World world() {
-        return world;
+        return Objects.requireNonNull(own).world();
     }
 
     Parameters gradient() {
@@ -110,10 +139,8 @@ public final class MetaTrainer implements Trainer {
 
     @Override
     public void close() {
-        metaGradient.close();
-        batchMemory.scratch().close();
-        batchMemory.lasting().close();
+        workers.close();
+        leader.close();
         arena.close();
-        world.close();
     }
 }

@@ -2,23 +2,58 @@ package org.metanav.navigation.train;
 
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.metanav.kernels.Arena;
+import org.metanav.learn.io.BadFileException;
 import org.metanav.learn.io.HostTensor;
 import org.metanav.learn.io.SafetensorsFile;
 import org.metanav.learn.layer.Layout;
 import org.metanav.learn.layer.Parameters;
 import org.metanav.learn.meta.Adam;
 import org.metanav.navigation.world.Seeds;
+import org.metanav.navigation.world.Task;
 
 /** All that one iteration hands to the next. Whatever else an iteration does follows from the seed and its number. */
 public final class Optimisation {
+    private static final String SHARDS = "spread.shards";
+
+    /** One iteration's tasks, and the seed of their episodes. */
+    public record Draw(Settings settings, List<Task> tasks, long seed) {
+        /** The iteration is counted from 0. */
+        public static Draw of(TaskSampler sampler, Settings settings, long iteration) {
+            return new Draw(
+                    settings,
+                    sampler.batch(iteration, taskSeed(settings, iteration)),
+                    episodeSeed(settings, iteration));
+        }
+
+        /** The episodes of a method that adapts while it walks. */
+        public EpisodePlan episodes() {
+            return plan(seed, 0, tasks.size());
+        }
+
+        /** Some adjacent tasks' episodes for one stage: an inner step, or after those the outer step. */
+        EpisodePlan episodes(int stage, int first, int count) {
+            return plan(Seeds.child(seed, stage), first, count);
+        }
+
+        private EpisodePlan plan(long parent, int first, int count) {
+            List<Long> seeds = IntStream.range(first, first + count)
+                    .mapToObj(task -> Seeds.child(parent, task))
+                    .toList();
+            return new EpisodePlan(tasks.subList(first, first + count), seeds, settings.episodes(), settings.horizon());
+        }
+    }
+
     private final Settings settings;
     private final Parameters weights;
     private final Parameters gradient;
     private final Adam optimiser;
     private long iterations;
     private long steps;
+    private int shards = 1;
 
     public Optimisation(Arena arena, Layout layout, Settings settings) {
         this.settings = settings;
@@ -45,18 +80,40 @@ public final class Optimisation {
         return steps;
     }
 
+    /** The parts in which a batch is computed. Their number changes the rounding, and where they are computed doesn't. */
+    public int shards() {
+        return shards;
+    }
+
+    void splitInto(int count) {
+        shards = count;
+    }
+
+    /** The next iteration's tasks. */
+    public Draw draw(TaskSampler sampler) {
+        return Draw.of(sampler, settings, iterations);
+    }
+
     /** The seed of the next iteration's tasks. */
     public long taskSeed() {
-        return Seeds.child(iterationSeed(), 0);
+        return taskSeed(settings, iterations);
     }
 
     /** The seed of its episodes. */
     public long episodeSeed() {
-        return Seeds.child(iterationSeed(), 1);
+        return episodeSeed(settings, iterations);
     }
 
-    private long iterationSeed() {
-        return Seeds.child(Seeds.child(settings.seed(), "iterations"), iterations);
+    private static long taskSeed(Settings settings, long iteration) {
+        return Seeds.child(iterationSeed(settings, iteration), 0);
+    }
+
+    private static long episodeSeed(Settings settings, long iteration) {
+        return Seeds.child(iterationSeed(settings, iteration), 1);
+    }
+
+    private static long iterationSeed(Settings settings, long iteration) {
+        return Seeds.child(Seeds.child(settings.seed(), "iterations"), iteration);
     }
 
     /** Ends an iteration that took this many steps: descends the gradient, and returns its norm. */
@@ -71,13 +128,21 @@ public final class Optimisation {
     public Map<String, HostTensor> export() {
         Map<String, HostTensor> tensors = new LinkedHashMap<>(weights.export());
         tensors.putAll(optimiser.export());
+        if (shards > 1) {
+            tensors.put(SHARDS, HostTensor.of(new long[] {shards}, 1));
+        }
         return tensors;
     }
 
-    /** Takes what {@link #export} gave, after this many iterations and steps. */
+    /** Takes what {@link #export} gave, after this many iterations and steps, with its shards unless this has more. */
     public void restore(SafetensorsFile file, long iterationsDone, long stepsDone) throws IOException {
+        long[] stored = file.has(SHARDS) ? file.longs(SHARDS) : new long[] {1};
+        if (stored.length != 1 || stored[0] < 1 || stored[0] > settings.tasks()) {
+            throw new BadFileException(file.path(), SHARDS + " must be one number, from 1 to the number of tasks");
+        }
         weights.load(file, "");
         optimiser.restore(file);
+        shards = Math.max(shards, (int) stored[0]);
         iterations = iterationsDone;
         steps = stepsDone;
     }

@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.metanav.kernels.Arena;
 import org.metanav.kernels.LinearKernels;
 import org.metanav.kernels.Output;
@@ -18,26 +17,30 @@ import org.metanav.learn.meta.TaskLosses;
 import org.metanav.learn.rl.ActorCritic;
 import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.navigation.world.RoomGraph;
-import org.metanav.navigation.world.Seeds;
 import org.metanav.navigation.world.Task;
 import org.metanav.navigation.world.World;
 
-/** The tasks of one iteration. Every inner step, and the outer step, gets fresh episodes. They are walked only once. */
+/** Adjacent tasks of one iteration. Every inner step, and the outer step, gets fresh episodes. They are walked only once. */
 final class TrainingBatch implements DivisibleBatch {
     /**
      * @param lasting holds the iteration's steps
      * @param scratch holds the rollout that is under way
      * @param keptBytes of activations may last too, so that a block that is asked for again repeats no forward pass
      */
-    record Memory(Arena lasting, Arena scratch, long keptBytes) {}
+    record Memory(Arena lasting, Arena scratch, long keptBytes) implements AutoCloseable {
+        @Override
+        public void close() {
+            scratch.close();
+            lasting.close();
+        }
+    }
 
     /**
      * One block's episodes for one step.
      *
      * @param number counts the inner steps, and then the outer, from 0
-     * @param efficiency the sum of the episodes' terms of SPL
      */
-    record Stage(int number, Experience experience, Tensor entropy, int arrivals, double efficiency) {}
+    record Stage(int number, Experience experience, Tensor entropy, Tally.Outcome outcome) {}
 
     /** At most this many histories end in one frame, on average. */
     private static final long STATES_PER_FRAME = Math.round(Math.pow(RoomGraph.ACTIONS, NetworkSize.HISTORY - 1));
@@ -48,16 +51,19 @@ final class TrainingBatch implements DivisibleBatch {
     private final World world;
     private final Settings settings;
     private final List<Task> tasks;
-    private final long seed;
+    private final Optimisation.Draw draw;
+    private final int offset;
     private final Memory memory;
     private long keptBytes;
 
-    TrainingBatch(Agent agent, World world, Settings settings, List<Task> tasks, long seed, Memory memory) {
+    /** It holds {@code count} of the draw's tasks, from {@code offset} on. */
+    TrainingBatch(Agent agent, World world, Optimisation.Draw draw, int offset, int count, Memory memory) {
         this.agent = agent;
         this.world = world;
-        this.settings = settings;
-        this.tasks = tasks;
-        this.seed = seed;
+        this.draw = draw;
+        this.offset = offset;
+        settings = draw.settings();
+        tasks = draw.tasks().subList(offset, offset + count);
         this.memory = memory;
         memory.lasting.reset();
     }
@@ -73,7 +79,39 @@ final class TrainingBatch implements DivisibleBatch {
 
     @Override
     public int[] groups() {
-        return block(0, tasks.size()).groups();
+        return groupsOf(tasks);
+    }
+
+    static int[] groupsOf(List<Task> tasks) {
+        return tasks.stream()
+                .mapToInt(task -> task.room().type().label().hashCode())
+                .toArray();
+    }
+
+    /** What its episodes came to. It waits for the device. */
+    Tally tally() {
+        long steps = stages.values().stream()
+                .mapToLong(stage -> stage.experience.steps().action().rows().capacity())
+                .sum();
+        int last = settings.innerLoop().steps();
+        double entropy = 0;
+        for (Stage stage : numbered(last)) {
+            for (float ofTask : stage.entropy.toFloats()) {
+                entropy += ofTask / (double) settings.tasks();
+            }
+        }
+        return new Tally(steps, outcome(0), outcome(last), entropy);
+    }
+
+    private Tally.Outcome outcome(int number) {
+        return numbered(number).stream()
+                .map(Stage::outcome)
+                .reduce(Tally.Outcome::plus)
+                .orElseThrow();
+    }
+
+    private List<Stage> numbered(int number) {
+        return stages.values().stream().filter(stage -> stage.number == number).toList();
     }
 
     /** A bound, from the largest room. */
@@ -114,9 +152,7 @@ final class TrainingBatch implements DivisibleBatch {
 
         @Override
         public int[] groups() {
-            return own.stream()
-                    .mapToInt(task -> task.room().type().label().hashCode())
-                    .toArray();
+            return groupsOf(own);
         }
 
         @Override
@@ -142,11 +178,7 @@ final class TrainingBatch implements DivisibleBatch {
         }
 
         private TaskLosses collect(Weights weights, int stage) {
-            long stageSeed = Seeds.child(seed, stage);
-            List<Long> seeds = IntStream.range(first, first + own.size())
-                    .mapToObj(task -> Seeds.child(stageSeed, task))
-                    .toList();
-            EpisodePlan plan = new EpisodePlan(own, seeds, settings.episodes(), settings.horizon());
+            EpisodePlan plan = draw.episodes(stage, offset + first, own.size());
             Rollout rollout = new Rollout(agent, world, weights, plan, memory.scratch);
             int arrivals = 0;
             double efficiency = 0;
@@ -169,7 +201,9 @@ final class TrainingBatch implements DivisibleBatch {
             ActorCritic.Loss loss = experience.loss(heads, settings.loss());
             Tensor entropy = memory.lasting.floats(loss.entropy().rows(), 1);
             LinearKernels.repeat(loss.entropy(), null, Output.to(entropy));
-            stages.put(new Key(first, stage), new Stage(stage, experience, entropy, arrivals, efficiency));
+            stages.put(
+                    new Key(first, stage),
+                    new Stage(stage, experience, entropy, new Tally.Outcome(arrivals, efficiency)));
             return new TaskLosses(loss.terms(), experience.trails().costs());
         }
     }

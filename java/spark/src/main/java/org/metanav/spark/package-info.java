@@ -1,0 +1,2 @@
+/** Spreads the tasks of a meta-batch over Apache Spark executors. */
+package org.metanav.spark;
