@@ -11,6 +11,8 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.metanav.cli.study.Row;
+import org.metanav.cli.study.Setting;
 import org.metanav.kernels.DeviceException;
 import org.metanav.kernels.Precision;
 import org.metanav.learn.inequality.Inequality;
@@ -39,6 +41,7 @@ import picocli.CommandLine.TypeConversionException;
             TrainCommand.class,
             EvaluateCommand.class,
             AdaptCommand.class,
+            StudyCommand.class,
             ScenesCommand.class,
             ImportCommand.class,
             ExtractCommand.class,
@@ -85,6 +88,7 @@ public final class Main {
                 .registerConverter(Inequality.class, converter(Inequality::parse))
                 .registerConverter(Precision.class, converter(Precision::parse))
                 .registerConverter(Path.class, converter(Main::path))
+                .registerConverter(Row.class, converter(Row::parse))
                 .registerConverter(RoomType.class, converter(RoomType::parse))
                 .setParameterExceptionHandler((e, arguments) -> fail(
                         e.getCommandLine(),
@@ -101,6 +105,7 @@ public final class Main {
         registerChoices(commandLine, ActionSet.class);
         registerChoices(commandLine, Arrival.class);
         registerChoices(commandLine, Preset.class);
+        registerChoices(commandLine, Setting.class);
         registerChoices(commandLine, EvaluateCommand.Kind.class);
         registerChoices(commandLine, Split.class, List.of(Split.TEST, Split.VALIDATION));
         return commandLine;

@@ -30,6 +30,12 @@ import org.metanav.navigation.world.Arrival;
 import org.metanav.navigation.world.Split;
 import org.metanav.navigation.world.Task;
 import org.metanav.navigation.world.TaskSet;
+import java.io.PrintWriter;
+import java.io.Writer;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -41,7 +47,10 @@ import picocli.CommandLine.Option;
         description = "Meta-train a policy, and score it in the validation rooms before and after adaptation.")
 final class TrainCommand implements Callable<Integer> {
     /** The status of a process that Ctrl-C has ended. */
-    private static final int INTERRUPTED = 130;
+    static final int INTERRUPTED = 130;
+
+    /** With the settings' own, these options say what a run is, and not where or how long it trains. */
+    private static final List<String> OF_THE_TASKS = List.of("--words", "--targets", "--room-type", "--arrival", "--score-horizon");
 
     @Option(
             names = Preset.OPTION,
@@ -138,6 +147,25 @@ final class TrainCommand implements Callable<Integer> {
     @Mixin
     Common common;
 
+    /** Parses options that describe a run. A later one overrides an earlier, and the command prints nothing. */
+    static TrainCommand describedBy(List<String> arguments, String source) {
+        CommandLine silent = Main.commandLine().setErr(new PrintWriter(Writer.nullWriter())).setOverwrittenOptionsAllowed(true);
+        try {
+            ParseResult parsed = silent.parseArgs(Stream.concat(Stream.of("train"), arguments.stream()).toArray(String[]::new)).subcommand();
+            TrainCommand command = parsed.commandSpec().commandLine().getCommand();
+            for (OptionSpec option : parsed.matchedOptions()) {
+                String name = option.longestName();
+                if (!OF_THE_TASKS.contains(name) && command.options.own.findOption(name) == null) {
+                    throw new IllegalArgumentException("can't take " + name);
+                }
+            }
+            command.options.toSettings();
+            return command;
+        } catch (ParameterException | IllegalArgumentException e) {
+            throw new IllegalArgumentException(source + ": " + e.getMessage(), e);
+        }
+    }
+
     @Override
     public Integer call() throws IOException {
         Optional<Budget> budget = budget();
@@ -208,18 +236,8 @@ final class TrainCommand implements Callable<Integer> {
 
     private int resume(RunFolder folder, Optional<Budget> given) throws IOException {
         String reason = "a resumed run keeps its own settings and folder";
-        options.refuse(
-                List.of(
-                        Preset.OPTION,
-                        "--words",
-                        "--targets",
-                        "--room-type",
-                        "--split-file",
-                        "--arrival",
-                        "--score-horizon",
-                        "--out",
-                        "--force"),
-                reason);
+        options.refuse(List.of(Preset.OPTION, "--split-file", "--out", "--force"), reason);
+        options.refuse(OF_THE_TASKS, reason);
         options.refuseAll(reason);
         RunLock lock = folder.claimToResume();
         try (lock) {

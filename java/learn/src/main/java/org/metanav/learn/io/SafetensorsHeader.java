@@ -2,7 +2,9 @@ package org.metanav.learn.io;
 
 import static org.metanav.learn.io.BadFileException.quote;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -27,7 +29,14 @@ record SafetensorsHeader(Map<String, Slot> slots, Map<String, String> metadata, 
     static final String METADATA = "__metadata__";
     static final int MAX_BYTES = 100_000_000;
 
-    private static final JsonMapper JSON = JsonMapper.builder()
+    /** A tensor takes about 15. A tree of many more would fill a small heap. */
+    static final int MAX_TOKENS = 1_000_000;
+
+    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxTokenCount(MAX_TOKENS)
+                            .build())
+                    .build())
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();

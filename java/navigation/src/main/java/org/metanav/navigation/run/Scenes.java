@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.function.Predicate;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -180,13 +181,18 @@ public final class Scenes {
         if (rooms().get(0).number() != Scene.UNNUMBERED) {
             return type.defaultTargets();
         }
+        return commonest(room -> room.type() == type, USUAL_TARGETS);
+    }
+
+    /** The types of object that the most training rooms hold, among some. */
+    public List<String> commonest(Predicate<Scene> among, int count) {
         Map<String, Long> holders = rooms().stream()
-                .filter(room -> room.type() == type && partOf(room) == Split.TRAIN)
+                .filter(room -> among.test(room) && partOf(room) == Split.TRAIN)
                 .flatMap(room -> room.objectTypes().stream())
                 .collect(Collectors.groupingBy(object -> object, TreeMap::new, Collectors.counting()));
         return holders.entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-                .limit(USUAL_TARGETS)
+                .limit(count)
                 .map(Map.Entry::getKey)
                 .toList();
     }

@@ -37,10 +37,11 @@ public interface Evaluator extends AutoCloseable {
     /**
      * A task's scored episodes, with one set of weights.
      *
+     * @param variance of each figure of that mean score, from the sampling of the episodes
      * @param cost 1 minus their mean return, as in training
      * @param first the first of them
      */
-    record Scored(Score score, double cost, Walk first) {
+    record Scored(Score score, Score variance, double cost, Walk first) {
         /** From a walk for each agent of a plan. */
         public static List<Scored> byTask(EpisodePlan plan, List<Walk> walks) {
             List<Score> scores = walks.stream().map(Walk::score).toList();
@@ -55,7 +56,7 @@ public interface Evaluator extends AutoCloseable {
                                 scores.get(i).sr() > 0, walks.get(i).actions().size(), plan.horizon()))
                         .average()
                         .orElseThrow();
-                scored.add(new Scored(means.get(task), 1 - meanReturn, walks.get(first)));
+                scored.add(new Scored(means.get(task), Score.varianceOfMean(scores.subList(first, first + plan.episodes())), 1 - meanReturn, walks.get(first)));
             }
             return scored;
         }

@@ -36,6 +36,16 @@ public record Score(double sr, double spl, double splMetres) {
         return new Score(mean(scores, Score::sr), mean(scores, Score::spl), mean(scores, Score::splMetres));
     }
 
+    /** Each figure's squared standard error: 0 for a single score. */
+    static Score varianceOfMean(List<Score> scores) {
+        return new Score(varianceOfMean(scores, Score::sr), varianceOfMean(scores, Score::spl), varianceOfMean(scores, Score::splMetres));
+    }
+
+    private static double varianceOfMean(List<Score> scores, ToDoubleFunction<Score> figure) {
+        double mean = mean(scores, figure);
+        return mean(scores, score -> Math.pow(figure.applyAsDouble(score) - mean, 2)) / Math.max(1, scores.size() - 1);
+    }
+
     private static double mean(List<Score> scores, ToDoubleFunction<Score> figure) {
         return scores.stream().mapToDouble(figure).average().orElseThrow();
     }

@@ -1,0 +1,2 @@
+/** What a study compares, and its statistics. */
+package org.metanav.cli.study;
