@@ -42,6 +42,7 @@ import picocli.CommandLine.TypeConversionException;
             EvaluateCommand.class,
             AdaptCommand.class,
             StudyCommand.class,
+            ReportCommand.class,
             ScenesCommand.class,
             ImportCommand.class,
             ExtractCommand.class,

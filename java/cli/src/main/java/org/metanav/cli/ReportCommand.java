@@ -51,7 +51,10 @@ final class ReportCommand implements Callable<Integer> {
     @Option(names = "--force", description = "Replace --out even if it is not a report.")
     boolean force;
 
-    @Option(names = "--split", paramLabel = "validation|test", description = "The rooms to score (default: validation).")
+    @Option(
+            names = "--split",
+            paramLabel = "validation|test",
+            description = "The rooms to score (default: validation).")
     Split split = Split.VALIDATION;
 
     @Option(
@@ -70,7 +73,8 @@ final class ReportCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (kind == EvaluateCommand.Kind.CROSS_SOURCE) {
-            throw new IllegalArgumentException("a report has no --protocol cross-source: name other rooms with --scenes");
+            throw new IllegalArgumentException(
+                    "a report has no --protocol cross-source: name other rooms with --scenes");
         }
         Report.requireRuns(1 + others.size());
         requireReplaceable();
@@ -140,7 +144,11 @@ final class ReportCommand implements Callable<Integer> {
     }
 
     private static ScoredRun scored(
-            RunFolder folder, RunFolder.History history, Metrics metrics, Scoring scoring, List<Evaluator.Result> results) {
+            RunFolder folder,
+            RunFolder.History history,
+            Metrics metrics,
+            Scoring scoring,
+            List<Evaluator.Result> results) {
         Evaluator.Protocol protocol = scoring.protocol();
         String episodes = results.stream().anyMatch(result -> result.task().fixedEpisodes() > 0)
                 ? "its fixed episodes"

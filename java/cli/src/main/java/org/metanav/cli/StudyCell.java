@@ -1,52 +1,51 @@
 package org.metanav.cli;
 
-import org.metanav.kernels.Arena;
-import java.util.ArrayList;
-import org.metanav.learn.io.AtomicFile;
-import org.metanav.learn.io.BadFileException;
-import org.metanav.navigation.run.Budget;
-import org.metanav.navigation.run.Checkpoint;
-import org.metanav.kernels.Device;
-import org.metanav.navigation.train.EpisodePlan;
-import org.metanav.navigation.train.Evaluator;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.Random;
-import org.metanav.navigation.run.Run;
-import org.metanav.navigation.run.RunFolder;
-import org.metanav.navigation.run.RunLock;
-import org.metanav.navigation.run.Scenes;
-import org.metanav.navigation.world.Seeds;
-import org.metanav.navigation.world.Split;
-import java.util.stream.Stream;
-import org.metanav.navigation.world.Task;
-import org.metanav.navigation.train.Trainer;
-import org.metanav.navigation.run.TrainingPlan;
-import org.metanav.navigation.train.Walk;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.io.PrintWriter;
-import java.io.Writer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.metanav.cli.study.Row;
 import org.metanav.cli.study.Setting;
 import org.metanav.cli.study.TaskScore;
-import picocli.CommandLine;
+import org.metanav.kernels.Arena;
+import org.metanav.kernels.Device;
+import org.metanav.learn.io.AtomicFile;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.run.Budget;
+import org.metanav.navigation.run.Checkpoint;
+import org.metanav.navigation.run.Run;
+import org.metanav.navigation.run.RunFolder;
+import org.metanav.navigation.run.RunLock;
+import org.metanav.navigation.run.Scenes;
+import org.metanav.navigation.run.TrainingPlan;
+import org.metanav.navigation.train.EpisodePlan;
+import org.metanav.navigation.train.Evaluator;
+import org.metanav.navigation.train.Trainer;
+import org.metanav.navigation.train.Walk;
+import org.metanav.navigation.world.Seeds;
+import org.metanav.navigation.world.Split;
+import org.metanav.navigation.world.Task;
+
 /** One row's agent for one seed, in one table: an ordinary run, with its scores beside it. */
 final class StudyCell {
     private static final double CHECKPOINT_SECONDS = 60;
     private static final long MAX_BYTES = 64 << 20;
     private static final JsonMapper JSON = JsonMapper.builder()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-            .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES, DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+            .enable(
+                    DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES,
+                    DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
             .build();
 
     /** What all cells of a study share. */
@@ -67,28 +66,38 @@ final class StudyCell {
         this.setting = setting;
         this.row = row;
         this.seed = seed;
-        run = new RunFolder(frame.folder.resolve(setting.label()).resolve(row.name()).resolve(String.valueOf(seed)));
-        if (Stream.concat(frame.options.stream(), row.options().stream()).anyMatch(option -> option.startsWith("--seed"))) {
+        run = new RunFolder(
+                frame.folder.resolve(setting.label()).resolve(row.name()).resolve(String.valueOf(seed)));
+        if (Stream.concat(frame.options.stream(), row.options().stream())
+                .anyMatch(option -> option.startsWith("--seed"))) {
             throw new IllegalArgumentException("the study gives each run its seed: leave --seed out");
         }
-        train = TrainCommand.describedBy(Stream.of(frame.options, setting.options(frame.scenes), row.options(), List.of("--seed=" + seed)).flatMap(List::stream).toList(), "the row " + row.name());
+        train = TrainCommand.describedBy(
+                Stream.of(frame.options, setting.options(frame.scenes), row.options(), List.of("--seed=" + seed))
+                        .flatMap(List::stream)
+                        .toList(),
+                "the row " + row.name());
     }
 
     /** The cell's scores, after whatever training and scoring it still needs, or nothing if that was interrupted. */
     Optional<List<TaskScore>> scores(Device device) throws IOException {
         TrainingPlan plan = train.planIn(frame.scenes);
-        List<Task> tasks = setting.scored(plan.run().tasks(frame.scenes, frame.part, List.of()).tasks());
+        List<Task> tasks = setting.scored(
+                plan.run().tasks(frame.scenes, frame.part, List.of()).tasks());
         if (tasks.isEmpty()) {
-            throw new IllegalArgumentException("the " + setting.label() + " table has no " + frame.part.label() + " task in " + frame.scenes);
+            throw new IllegalArgumentException(
+                    "the " + setting.label() + " table has no " + frame.part.label() + " task in " + frame.scenes);
         }
         Evaluator.Protocol usual = plan.run().rules().protocol();
         Evaluator.Protocol protocol = new Evaluator.Protocol(usual.adaptEpisodes(), frame.episodes, usual.horizon());
         if (row.name().equals(Row.RANDOM)) {
-            return Optional.of(atRandom(EpisodePlan.fixed(tasks, EpisodePlan.SCORING, protocol.episodes(), protocol.horizon())));
+            return Optional.of(
+                    atRandom(EpisodePlan.fixed(tasks, EpisodePlan.SCORING, protocol.episodes(), protocol.horizon())));
         }
         boolean begun = Files.exists(run.checkpoint());
         RunLock lock = begun ? run.claimToResume() : run.claim(false);
-        try (lock; Arena arena = new Arena(device)) {
+        try (lock;
+                Arena arena = new Arena(device)) {
             Checkpoint checkpoint = begun ? requireSame(Checkpoint.read(run.checkpoint()), plan, device) : null;
             if (!run.isFinished() && !train(plan, checkpoint, device)) {
                 return Optional.empty();
@@ -96,7 +105,10 @@ final class StudyCell {
             Path file = run.path().resolve("scores-" + frame.part.label() + "-" + frame.episodes + ".json");
             if (!Files.exists(file)) {
                 try (Evaluator evaluator = plan.run().evaluator(device, protocol, (episodes, steps) -> {})) {
-                    Scores scores = new Scores(evaluator.evaluate(run.read(arena).weights(), tasks).stream().map(result -> TaskScore.of(result.task(), result.adapted())).toList());
+                    Scores scores =
+                            new Scores(evaluator.evaluate(run.read(arena).weights(), tasks).stream()
+                                    .map(result -> TaskScore.of(result.task(), result.adapted()))
+                                    .toList());
                     AtomicFile.write(file, out -> JSON.writeValue(out, scores));
                 }
             }
@@ -117,7 +129,9 @@ final class StudyCell {
                 && course.precision() == device.precision()
                 && course.rooms() == plan.fingerprint();
         if (!same) {
-            throw new BadFileException(run.path(), "was trained with other options, steps or scenes; give the study another --out, or remove this folder");
+            throw new BadFileException(
+                    run.path(),
+                    "was trained with other options, steps or scenes; give the study another --out, or remove this folder");
         }
         return stored;
     }
@@ -137,11 +151,15 @@ final class StudyCell {
         List<Walk> walks = new ArrayList<>();
         for (int agent = 0; agent < plan.agents(); agent++) {
             Task task = plan.taskOf(agent);
-            int[] actions = new Random(Seeds.child(plan.actionSeedOf(agent), seed)).ints(plan.horizon(), 0, task.graph().actions().actions()).toArray();
+            int[] actions = new Random(Seeds.child(plan.actionSeedOf(agent), seed))
+                    .ints(plan.horizon(), 0, task.graph().actions().actions())
+                    .toArray();
             walks.add(Walk.of(task, plan.startOf(agent), actions));
         }
         List<Evaluator.Scored> scored = Evaluator.Scored.byTask(plan, walks);
-        return IntStream.range(0, scored.size()).mapToObj(i -> TaskScore.of(plan.tasks().get(i), scored.get(i))).toList();
+        return IntStream.range(0, scored.size())
+                .mapToObj(i -> TaskScore.of(plan.tasks().get(i), scored.get(i)))
+                .toList();
     }
 
     private static List<TaskScore> read(Path file) throws IOException {

@@ -3,6 +3,8 @@ package org.metanav.cli;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -23,6 +25,7 @@ import org.metanav.navigation.run.RunLock;
 import org.metanav.navigation.run.Scenes;
 import org.metanav.navigation.run.TaskRules;
 import org.metanav.navigation.run.TrainingPlan;
+import org.metanav.navigation.train.Evaluator;
 import org.metanav.navigation.train.Optimisation;
 import org.metanav.navigation.train.Settings;
 import org.metanav.navigation.train.Trainer;
@@ -30,15 +33,13 @@ import org.metanav.navigation.world.Arrival;
 import org.metanav.navigation.world.Split;
 import org.metanav.navigation.world.Task;
 import org.metanav.navigation.world.TaskSet;
-import java.io.PrintWriter;
-import java.io.Writer;
 import picocli.CommandLine;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 
 @Command(
         name = "train",
@@ -50,7 +51,8 @@ final class TrainCommand implements Callable<Integer> {
     static final int INTERRUPTED = 130;
 
     /** With the settings' own, these options say what a run is, and not where or how long it trains. */
-    private static final List<String> OF_THE_TASKS = List.of("--words", "--targets", "--room-type", "--arrival", "--score-horizon");
+    private static final List<String> OF_THE_TASKS =
+            List.of("--words", "--targets", "--room-type", "--arrival", "--score-horizon");
 
     @Option(
             names = Preset.OPTION,
@@ -149,9 +151,12 @@ final class TrainCommand implements Callable<Integer> {
 
     /** Parses options that describe a run. A later one overrides an earlier, and the command prints nothing. */
     static TrainCommand describedBy(List<String> arguments, String source) {
-        CommandLine silent = Main.commandLine().setErr(new PrintWriter(Writer.nullWriter())).setOverwrittenOptionsAllowed(true);
+        CommandLine silent =
+                Main.commandLine().setErr(new PrintWriter(Writer.nullWriter())).setOverwrittenOptionsAllowed(true);
         try {
-            ParseResult parsed = silent.parseArgs(Stream.concat(Stream.of("train"), arguments.stream()).toArray(String[]::new)).subcommand();
+            ParseResult parsed = silent.parseArgs(Stream.concat(Stream.of("train"), arguments.stream())
+                            .toArray(String[]::new))
+                    .subcommand();
             TrainCommand command = parsed.commandSpec().commandLine().getCommand();
             for (OptionSpec option : parsed.matchedOptions()) {
                 String name = option.longestName();
@@ -278,15 +283,18 @@ final class TrainCommand implements Callable<Integer> {
         String text = "Saved to " + loop.folder().path();
         Run run = loop.plan().run();
         TaskSet unseen = run.tasks(scenes, Split.VALIDATION, List.of());
+        Scoring scoring =
+                new Scoring(common, loop.trainer().device(), run, run.rules().protocol());
+        List<Evaluator.Result> scores = List.of();
         if (unseen.tasks().isEmpty()) {
             common.note("There are no validation tasks, so nothing is scored");
         } else {
-            ScoreTable table = new Scoring(
-                            common, loop.trainer().device(), run, run.rules().protocol())
-                    .table(state.weights(), unseen, Split.VALIDATION);
+            ScoreTable table = scoring.table(state.weights(), unseen, Split.VALIDATION);
+            scores = table.results();
             result.setAll(table.json());
             text += "\n\n" + table.text();
         }
+        ReportCommand.leaveIn(loop.folder(), state, scoring, scores);
         common.result(result, text);
         return 0;
     }

@@ -36,8 +36,9 @@ final class Costs {
                 }
             }
         }
-        section.paragraph("A task's cost is 1 minus the mean return of its scored episodes. The Lorenz curve lies on the"
-                + " grey diagonal if all tasks cost the same, and sags as the cost falls on fewer of them.");
+        section.paragraph(
+                "A task's cost is 1 minus the mean return of its scored episodes. The Lorenz curve lies on the"
+                        + " grey diagonal if all tasks cost the same, and sags as the cost falls on fewer of them.");
         section.legend(runs);
         Axis x = Axis.ofShares("Share of the tasks, the cheapest first");
         Axis y = Axis.ofShares("Share of the cost");

@@ -132,7 +132,8 @@ public record Report(List<ScoredRun> runs, Split split) {
                 spread.isEmpty()
                         ? "–"
                         : Section.change(
-                                spread.getAsDouble(), after.deviation(Score::spl).orElseThrow()));
+                                spread.getAsDouble(),
+                                after.deviation(Score::spl).orElseThrow()));
     }
 
     private String describe(ScoredRun run) {

@@ -9,9 +9,8 @@ import org.metanav.navigation.train.Evaluator.Result;
 
 /** Floor plans with the walks of a few tasks, which a rule chooses. */
 final class Walks {
-    private static final Comparator<Result> WORST_FIRST = Comparator.comparingDouble(
-                    (Result result) -> result.after().spl())
-            .thenComparing(Walks::nameOf);
+    private static final Comparator<Result> WORST_FIRST =
+            Comparator.comparingDouble((Result result) -> result.after().spl()).thenComparing(Walks::nameOf);
 
     private Walks() {}
 
@@ -48,7 +47,8 @@ final class Walks {
             List<Result> ranked = run.results().stream().sorted(WORST_FIRST).toList();
             Curves.group(ranked, result -> result.task().room().type()).forEach((type, results) -> {
                 if (results.stream().map(Walks::nameOf).noneMatch(chosen::containsKey)) {
-                    chosen.put(nameOf(results.get((results.size() - 1) / 2)), Scores.nameOf(type) + ": the median task");
+                    chosen.put(
+                            nameOf(results.get((results.size() - 1) / 2)), Scores.nameOf(type) + ": the median task");
                 }
             });
             if (sharesNone && !ranked.isEmpty()) {

@@ -2,8 +2,8 @@ package org.metanav.cli.study;
 
 import java.util.Arrays;
 import java.util.Locale;
-
 import org.apache.commons.statistics.descriptive.StandardDeviation;
+
 /** What a table says of one agent, from its groups' mean scores. */
 enum Figure {
     SR("SR"),

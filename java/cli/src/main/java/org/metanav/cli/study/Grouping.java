@@ -2,14 +2,14 @@ package org.metanav.cli.study;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A table's tasks, as groups of units: room types of rooms, or rooms of targets. A unit is what could have been drawn
@@ -19,17 +19,31 @@ import java.util.function.ToDoubleFunction;
  */
 record Grouping(List<String> names, List<List<int[]>> groups) {
     static Grouping of(List<TaskScore> tasks, Function<TaskScore, String> group, Function<TaskScore, String> unit) {
-        Map<String, Map<String, List<Integer>>> positions = IntStream.range(0, tasks.size()).boxed()
-                .collect(Collectors.groupingBy(i -> group.apply(tasks.get(i)), LinkedHashMap::new,
+        Map<String, Map<String, List<Integer>>> positions = IntStream.range(0, tasks.size())
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        i -> group.apply(tasks.get(i)),
+                        LinkedHashMap::new,
                         Collectors.groupingBy(i -> unit.apply(tasks.get(i)), LinkedHashMap::new, Collectors.toList())));
-        return new Grouping(List.copyOf(positions.keySet()), positions.values().stream()
-                .map(units -> units.values().stream().map(own -> own.stream().mapToInt(Integer::intValue).toArray()).toList())
-                .toList());
+        return new Grouping(
+                List.copyOf(positions.keySet()),
+                positions.values().stream()
+                        .map(units -> units.values().stream()
+                                .map(own ->
+                                        own.stream().mapToInt(Integer::intValue).toArray())
+                                .toList())
+                        .toList());
     }
 
     /** Each group's units, drawn with replacement. */
     Grouping resampled(Random random) {
-        return new Grouping(names, groups.stream().map(units -> random.ints(units.size(), 0, units.size()).mapToObj(units::get).toList()).toList());
+        return new Grouping(
+                names,
+                groups.stream()
+                        .map(units -> random.ints(units.size(), 0, units.size())
+                                .mapToObj(units::get)
+                                .toList())
+                        .toList());
     }
 
     /** The units dealt out anew, as if groups made no difference. */
@@ -66,7 +80,10 @@ record Grouping(List<String> names, List<List<int[]>> groups) {
     /** The root mean square of the SD across groups that are truly equal, given each task's variance. */
     double noise(List<TaskScore> tasks, ToDoubleFunction<TaskScore> variance) {
         double[] means = means(tasks, variance);
-        return Math.sqrt(IntStream.range(0, means.length).mapToDouble(group -> means[group] / tasksOf(group)).average().orElseThrow());
+        return Math.sqrt(IntStream.range(0, means.length)
+                .mapToDouble(group -> means[group] / tasksOf(group))
+                .average()
+                .orElseThrow());
     }
 
     /** Each {@link Figure}'s mean over some agents. */

@@ -1,10 +1,10 @@
 package org.metanav.cli.study;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-import java.util.EnumSet;
 /** A method to compare: options of {@code train}, its number of seeds, and the tables that it stands in. */
 public record Row(String name, List<String> options, int seeds, Set<Setting> settings) {
     /** Acts uniformly at random, and is never trained. */
@@ -19,7 +19,9 @@ public record Row(String name, List<String> options, int seeds, Set<Setting> set
 
     public Row {
         if (!name.matches("[a-z0-9][a-z0-9._-]{0,63}")) {
-            throw new IllegalArgumentException("a row's name has up to 64 small letters, digits, points, hyphens and underscores, so it can't be '" + name + "'");
+            throw new IllegalArgumentException(
+                    "a row's name has up to 64 small letters, digits, points, hyphens and underscores, so it can't be '"
+                            + name + "'");
         }
     }
 
@@ -53,7 +55,8 @@ public record Row(String name, List<String> options, int seeds, Set<Setting> set
         for (String method : List.of("plain", "tdvg", "gcn", "meta-critic")) {
             rows.add(of(method, "--method=" + method, FEW, PAPER));
         }
-        for (String method : List.of("recurrent", "savn", "log", "hoz", "log-hoz", "dat", "log-dat", "peanut", "log-modular")) {
+        for (String method :
+                List.of("recurrent", "savn", "log", "hoz", "log-hoz", "dat", "log-dat", "peanut", "log-modular")) {
             rows.add(of(method, "--method=" + method, FEW, GLOBAL));
         }
         return rows;

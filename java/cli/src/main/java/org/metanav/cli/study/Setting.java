@@ -1,10 +1,10 @@
 package org.metanav.cli.study;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Locale;
-import org.metanav.navigation.run.Scenes;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.metanav.navigation.run.Scenes;
 import org.metanav.navigation.world.Task;
 
 /** What the agents of one table are trained and scored on. */
@@ -36,13 +36,21 @@ public enum Setting {
         return switch (this) {
             case LOCAL -> List.of("--model=local", "--room-type=bedroom");
             case GLOBAL -> List.of();
-            case HARD -> List.of("--targets=" + String.join(",", scenes.commonest(room -> true, HARD_TARGETS)), "--horizon=" + HARD_HORIZON, "--score-horizon=" + HARD_HORIZON);
+            case HARD ->
+                List.of(
+                        "--targets=" + String.join(",", scenes.commonest(room -> true, HARD_TARGETS)),
+                        "--horizon=" + HARD_HORIZON,
+                        "--score-horizon=" + HARD_HORIZON);
         };
     }
 
     /** Of a held-out part's tasks. */
     public List<Task> scored(List<Task> tasks) {
-        Set<String> rooms = tasks.stream().map(task -> task.room().name()).distinct().limit(this == LOCAL ? BEDROOMS : Long.MAX_VALUE).collect(Collectors.toSet());
+        Set<String> rooms = tasks.stream()
+                .map(task -> task.room().name())
+                .distinct()
+                .limit(this == LOCAL ? BEDROOMS : Long.MAX_VALUE)
+                .collect(Collectors.toSet());
         return tasks.stream().filter(task -> rooms.contains(task.room().name())).toList();
     }
 }

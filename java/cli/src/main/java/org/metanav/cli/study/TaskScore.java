@@ -8,8 +8,16 @@ import org.metanav.navigation.world.Task;
  *
  * @param srVariance of that SR, from its episodes' sampling alone; and so for SPL
  */
-public record TaskScore(String room, String type, String target, double sr, double spl, double srVariance, double splVariance) {
+public record TaskScore(
+        String room, String type, String target, double sr, double spl, double srVariance, double splVariance) {
     public static TaskScore of(Task task, Evaluator.Scored scored) {
-        return new TaskScore(task.room().name(), task.room().type().label(), task.target(), scored.score().sr(), scored.score().spl(), scored.variance().sr(), scored.variance().spl());
+        return new TaskScore(
+                task.room().name(),
+                task.room().type().label(),
+                task.target(),
+                scored.score().sr(),
+                scored.score().spl(),
+                scored.variance().sr(),
+                scored.variance().spl());
     }
 }

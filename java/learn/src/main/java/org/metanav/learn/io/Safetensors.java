@@ -48,9 +48,14 @@ public final class Safetensors {
         List<Map.Entry<String, HostTensor>> ordered = new ArrayList<>(new TreeMap<>(tensors).entrySet());
         ordered.sort(Comparator.comparingInt(entry -> -entry.getValue().dtype().bytes()));
         byte[] header = header(ordered, metadata);
-        long tokens = 5 + 2L * metadata.size() + tensors.values().stream().mapToLong(tensor -> 13 + tensor.shape().length).sum();
+        long tokens = 5
+                + 2L * metadata.size()
+                + tensors.values().stream()
+                        .mapToLong(tensor -> 13 + tensor.shape().length)
+                        .sum();
         if (header.length > SafetensorsHeader.MAX_BYTES || tokens > SafetensorsHeader.MAX_TOKENS) {
-            throw new IllegalArgumentException(file + " would have too long a header: the limits are 100 MB, and about 60,000 tensors");
+            throw new IllegalArgumentException(
+                    file + " would have too long a header: the limits are 100 MB, and about 60,000 tensors");
         }
         AtomicFile.write(file, out -> {
             byte[] chunk = new byte[CHUNK_BYTES];

@@ -29,6 +29,7 @@ public record RunFolder(Path path) {
     private static final String SETTINGS = "settings.json";
     private static final String METRICS = "metrics.csv";
     private static final String CHECKPOINT = "checkpoint.safetensors";
+    private static final String REPORT = "report.html";
     private static final String EVENTS = "events.out.tfevents.";
 
     static final Map<String, String> METADATA = Map.of("metanav.format", String.valueOf(SettingsFile.FORMAT));
@@ -60,6 +61,10 @@ public record RunFolder(Path path) {
 
     public Path metrics() {
         return path.resolve(METRICS);
+    }
+
+    public Path report() {
+        return path.resolve(REPORT);
     }
 
     public Path checkpoint() {
@@ -139,7 +144,7 @@ public record RunFolder(Path path) {
     /** Leaves the run to its checkpoint, by removing what finished it. Call it under the folder's lock. */
     public void reopen() throws IOException {
         Files.deleteIfExists(path.resolve(SETTINGS));
-        remove(file -> List.of(POLICY, WORDS).contains(nameOf(file)) || AtomicFile.isLeftover(file));
+        remove(file -> List.of(POLICY, WORDS, REPORT).contains(nameOf(file)) || AtomicFile.isLeftover(file));
     }
 
     private void remove(Predicate<Path> which) throws IOException {

@@ -56,7 +56,11 @@ public interface Evaluator extends AutoCloseable {
                                 scores.get(i).sr() > 0, walks.get(i).actions().size(), plan.horizon()))
                         .average()
                         .orElseThrow();
-                scored.add(new Scored(means.get(task), Score.varianceOfMean(scores.subList(first, first + plan.episodes())), 1 - meanReturn, walks.get(first)));
+                scored.add(new Scored(
+                        means.get(task),
+                        Score.varianceOfMean(scores.subList(first, first + plan.episodes())),
+                        1 - meanReturn,
+                        walks.get(first)));
             }
             return scored;
         }

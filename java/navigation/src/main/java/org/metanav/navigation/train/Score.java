@@ -38,7 +38,10 @@ public record Score(double sr, double spl, double splMetres) {
 
     /** Each figure's squared standard error: 0 for a single score. */
     static Score varianceOfMean(List<Score> scores) {
-        return new Score(varianceOfMean(scores, Score::sr), varianceOfMean(scores, Score::spl), varianceOfMean(scores, Score::splMetres));
+        return new Score(
+                varianceOfMean(scores, Score::sr),
+                varianceOfMean(scores, Score::spl),
+                varianceOfMean(scores, Score::splMetres));
     }
 
     private static double varianceOfMean(List<Score> scores, ToDoubleFunction<Score> figure) {

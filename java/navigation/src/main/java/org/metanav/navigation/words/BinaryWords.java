@@ -34,7 +34,8 @@ final class BinaryWords {
         String vector = head.substring(start.end(), Math.min(head.length(), start.end() + size * Float.BYTES));
         // Short numbers take less room than floats, and the next word may be in any script.
         int lineEnd = vector.indexOf('\n', 2 * size - 1);
-        return !TEXT.matcher(lineEnd < 0 ? vector : vector.substring(0, lineEnd)).matches();
+        return !TEXT.matcher(lineEnd < 0 ? vector : vector.substring(0, lineEnd))
+                .matches();
     }
 
     static Vocabulary read(Path file, InputStream bytes, FoundWords found) throws IOException {
@@ -66,7 +67,8 @@ final class BinaryWords {
             }
             return found.ofSize(size);
         } catch (EOFException e) {
-            throw new BadFileException(file, "truncated: it ends before the " + count + " binary vectors of its header", e);
+            throw new BadFileException(
+                    file, "truncated: it ends before the " + count + " binary vectors of its header", e);
         } catch (IllegalArgumentException e) {
             throw new BadFileException(file, "binary vector " + (done + 1) + ": " + e.getMessage(), e);
         }

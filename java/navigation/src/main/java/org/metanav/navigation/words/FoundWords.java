@@ -25,7 +25,8 @@ final class FoundWords {
         WordVectors.requireFinite(quote(word), vector);
         float[] earlier = words.putIfAbsent(word, vector);
         if (earlier != null && !Arrays.equals(earlier, vector)) {
-            throw new IllegalArgumentException(quote(word) + " came earlier with another vector; remove one of the two");
+            throw new IllegalArgumentException(
+                    quote(word) + " came earlier with another vector; remove one of the two");
         }
     }
 

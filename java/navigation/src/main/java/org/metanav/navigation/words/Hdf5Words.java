@@ -28,7 +28,8 @@ final class Hdf5Words {
                     if (size != 0 && vector.length != size) {
                         throw new BadFileException(
                                 file,
-                                quote(dataset.getName()) + " has " + vector.length + " numbers, but others have " + size);
+                                quote(dataset.getName()) + " has " + vector.length + " numbers, but others have "
+                                        + size);
                     }
                     size = vector.length;
                     found.add(dataset.getName(), vector);

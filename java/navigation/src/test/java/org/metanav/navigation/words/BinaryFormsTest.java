@@ -1,28 +1,28 @@
 package org.metanav.navigation.words;
 
-import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jhdf.HdfFile;
 import io.jhdf.WritableHdfFile;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.metanav.learn.io.BadFileException;
 
 /** word2vec's binary form, and SAVN's HDF5. */
 class BinaryFormsTest {
@@ -37,7 +37,8 @@ class BinaryFormsTest {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         bytes.writeBytes(header.getBytes(StandardCharsets.UTF_8));
         words.forEach((word, vector) -> {
-            ByteBuffer numbers = ByteBuffer.allocate(vector.length * Float.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+            ByteBuffer numbers =
+                    ByteBuffer.allocate(vector.length * Float.BYTES).order(ByteOrder.LITTLE_ENDIAN);
             numbers.asFloatBuffer().put(vector);
             bytes.writeBytes((word + " ").getBytes(StandardCharsets.UTF_8));
             bytes.writeBytes(numbers.array());
@@ -60,20 +61,24 @@ class BinaryFormsTest {
     }
 
     private void assertRefused(byte[] content, String problem) {
-        assertThatThrownBy(() -> read(content)).isInstanceOf(BadFileException.class).hasMessageContaining(problem);
+        assertThatThrownBy(() -> read(content))
+                .isInstanceOf(BadFileException.class)
+                .hasMessageContaining(problem);
     }
 
     @Test
     void everyFormGivesTheSameVector() throws IOException {
         assertThat(read(binary("3 2\n", WORDS, "\n"))).containsExactly(2, -1);
         assertThat(read(binary("3 2\n", WORDS, ""))).containsExactly(2, -1);
-        assertThat(read(hdf5(Map.of("alarm", new float[] {1, 2}, "Clock", new float[] {3, -4})))).containsExactly(2, -1);
-        assertThat(read(hdf5(Map.of("AlarmClock", new double[][] {{2, -1}}, "ids", new int[3])))).containsExactly(2, -1);
+        assertThat(read(hdf5(Map.of("alarm", new float[] {1, 2}, "Clock", new float[] {3, -4}))))
+                .containsExactly(2, -1);
+        assertThat(read(hdf5(Map.of("AlarmClock", new double[][] {{2, -1}}, "ids", new int[3]))))
+                .containsExactly(2, -1);
     }
 
     @Property(tries = 200, seed = "1")
-    void binaryAndTextAreToldApartWhateverTheirNumbers(@ForAll long seed, @ForAll @IntRange(min = 4, max = 300) int size)
-            throws IOException {
+    void binaryAndTextAreToldApartWhateverTheirNumbers(
+            @ForAll long seed, @ForAll @IntRange(min = 4, max = 300) int size) throws IOException {
         Random random = new Random(seed);
         float[] vector = new float[size];
         StringBuilder text = new StringBuilder("1 " + size + "\nBed");
