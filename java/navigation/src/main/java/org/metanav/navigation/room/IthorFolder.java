@@ -51,6 +51,11 @@ public final class IthorFolder {
         return List.copyOf(rooms);
     }
 
+    /** Whether the folder holds a file of any room. */
+    public static boolean recognises(Path folder) throws IOException {
+        return !plans(folder, LAYOUT).isEmpty() || !plans(folder, OBJECTS).isEmpty();
+    }
+
     private static SortedSet<Integer> plans(Path folder, Part part) throws IOException {
         SortedSet<Integer> plans = new TreeSet<>();
         Path subfolder = folder.resolve(part.folder());
@@ -103,7 +108,8 @@ public final class IthorFolder {
         return file;
     }
 
-    private static RoomType type(Path folder, int plan) throws BadFileException {
+    /** The type of the room FloorPlanN. Its number within the type is N modulo 100. */
+    public static RoomType type(Path folder, int plan) throws BadFileException {
         RoomType type = switch (plan / 100) {
             case 0 -> RoomType.KITCHEN;
             case 2 -> RoomType.LIVING_ROOM;

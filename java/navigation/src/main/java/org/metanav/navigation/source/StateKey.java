@@ -1,7 +1,13 @@
 package org.metanav.navigation.source;
 
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.stream.Stream;
+
 import static org.metanav.learn.io.BadFileException.quote;
 
+import java.util.Collection;
 import java.util.Locale;
 import org.metanav.navigation.room.Cell;
 
@@ -9,6 +15,25 @@ import org.metanav.navigation.room.Cell;
 record StateKey(Cell cell, int tilt, int heading) {
     static final int HEADINGS = 8;
     static final int TILTS = 2;
+    static final int MAX_LENGTH = 100;
+
+    /** A place's states, in the order of its frames. */
+    static Stream<StateKey> at(Cell cell) {
+        return IntStream.range(0, TILTS * HEADINGS).mapToObj(i -> new StateKey(cell, i / HEADINGS, i % HEADINGS));
+    }
+
+    /** The names that are keys, by their states. Of two spellings of one state, the first in order counts. */
+    static Map<StateKey, String> index(Collection<String> names) {
+        Map<StateKey, String> index = new HashMap<>();
+        for (String name : names) {
+            try {
+                index.merge(parse(name), name, (one, other) -> one.compareTo(other) <= 0 ? one : other);
+            } catch (IllegalArgumentException notAKey) {
+                continue;
+            }
+        }
+        return index;
+    }
 
     /** Keys are compared as numbers, since both 0.00 and -0.00 occur. */
     static StateKey parse(String key) {
@@ -40,6 +65,17 @@ record StateKey(Cell cell, int tilt, int heading) {
             throw new IllegalArgumentException("the horizon is " + horizon + ", but must be 0 or 30");
         }
         return horizon == 0 ? 1 : 0;
+    }
+
+    /** A record's own hash would give the states of a room only a few values. */
+    @Override
+    public int hashCode() {
+        return ((cell.x() * 8191 + cell.z()) * TILTS + tilt) * HEADINGS + heading;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof StateKey key && cell.equals(key.cell) && tilt == key.tilt && heading == key.heading;
     }
 
     @Override

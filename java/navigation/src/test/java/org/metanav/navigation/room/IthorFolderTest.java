@@ -84,7 +84,7 @@ class IthorFolderTest {
             <f8 | (1, 2) | 0.3  | position 1: z = 0.3 is off the 0.25 m grid
             <f8 | (1, 2) | NaN  | z = NaN is not within 1 km
             <f8 | (1, 2) | 2000 | z = 2000.0 is not within 1 km
-            <f8 | (2, 2) | 0    | 2 positions need 32 bytes, but 16 are there
+            <f8 | (2, 2) | 0    | 4 values need 32 bytes, but 16 are there
             <f8 | (2,)   | 0    | rows of (x, z)
             <f8 | (0, 2) | 0    | rows of (x, z)
             <i8 | (1, 2) | 0    | must be float64 or float32

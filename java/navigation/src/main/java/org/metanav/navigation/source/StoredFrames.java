@@ -1,0 +1,68 @@
+package org.metanav.navigation.source;
+
+import org.metanav.learn.io.BadFileException;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+
+import static org.metanav.navigation.policy.NetworkSize.MAP_CELLS;
+
+import java.util.Collection;
+
+/** What an {@link ExtractedFrames} file holds, as a source of frames that keeps no file open. */
+record StoredFrames(Path file, List<String> names, List<String> classes, int featureCount) {
+    static StoredFrames open(Path file) throws IOException {
+        try (ExtractedFrames frames = ExtractedFrames.open(file)) {
+            return new StoredFrames(file, frames.names(), frames.classes(), frames.featureCount());
+        }
+    }
+
+    LazyFrames.Features features(List<String> images) {
+        Path path = file;
+        int count = featureCount;
+        return new LazyFrames.Features(count, () -> {
+            float[] values = new float[images.size() * count];
+            try (ExtractedFrames frames = reopen(path, images, count)) {
+                for (int frame = 0; frame < images.size(); frame++) {
+                    System.arraycopy(frames.features(frames.rowOf(images.get(frame))), 0, values, frame * count, count);
+                }
+            }
+            return values;
+        });
+    }
+
+    /** A class that differs from a type of object only in case and spaces takes the type's name. */
+    LazyFrames.Maps maps(List<String> images, Collection<String> types) {
+        Path path = file;
+        int count = featureCount;
+        List<String> renamed = classes.stream()
+                .map(TypeNames::of)
+                .map(name -> types.stream().filter(name::equalsIgnoreCase).findFirst().orElse(name))
+                .toList();
+        return new LazyFrames.Maps(renamed, () -> {
+            byte[] cells = new byte[images.size() * MAP_CELLS];
+            try (ExtractedFrames frames = reopen(path, images, count)) {
+                for (int frame = 0; frame < images.size(); frame++) {
+                    System.arraycopy(frames.classMap(frames.rowOf(images.get(frame))), 0, cells, frame * MAP_CELLS, MAP_CELLS);
+                }
+                if (frames.classes().size() != renamed.size()) {
+                    throw changed(path);
+                }
+            }
+            return cells;
+        });
+    }
+
+    private static ExtractedFrames reopen(Path file, List<String> images, int featureCount) throws IOException {
+        ExtractedFrames frames = ExtractedFrames.open(file);
+        if (frames.featureCount() != featureCount || images.stream().anyMatch(image -> frames.rowOf(image) < 0)) {
+            frames.close();
+            throw changed(file);
+        }
+        return frames;
+    }
+
+    private static BadFileException changed(Path file) {
+        return new BadFileException(file, "has changed since the scenes were read");
+    }
+}
