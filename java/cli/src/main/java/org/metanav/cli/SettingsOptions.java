@@ -25,13 +25,13 @@ final class SettingsOptions {
 
     /** The options that only some methods read. */
     private static final Map<String, Predicate<Settings.Method>> READERS = Map.of(
-            "--measure --lambda --objective --no-floor --estimator", method -> !method.isOnline(),
+            "--measure --lambda --objective --no-floor --estimator", method -> !method.isOnline() && method != Settings.Method.META_CRITIC,
             "--inner-steps --inner-rate --inner-bound", method -> !method.isOnline() || method.adaptsWhileWalking(),
             "--discount", method -> method != Settings.Method.PEANUT,
             "--entropy-weight", method -> !method.isModular(),
             "--interval --look-back", Settings.Method::isOnline,
             "--kl-weight --step-cost --decoder-weight",
-                    method -> method.adaptsWhileWalking() && method != Settings.Method.SAVN,
+                    Settings.Method::isLog,
             "--goal-weight", method -> method == Settings.Method.LOG_MODULAR);
 
     @Spec
@@ -55,7 +55,7 @@ final class SettingsOptions {
             names = "--method",
             paramLabel = "M",
             description =
-                    "umaml, maml or plain, which adapt between episodes; log, savn or log-modular, which adapt while they walk; recurrent or peanut, their controls (default: umaml).")
+                    "umaml, maml, plain or meta-critic, which adapt between episodes; log, savn, log-hoz, log-dat or log-modular, which adapt while they walk; recurrent, tdvg, gcn, hoz, dat or peanut, which never adapt (default: umaml).")
     Settings.Method method = DEFAULTS.method();
 
     @Option(

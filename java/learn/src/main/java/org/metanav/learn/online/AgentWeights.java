@@ -26,6 +26,7 @@ final class AgentWeights implements AutoCloseable {
     private final Arena arena;
     private final Arena scratch;
     private final int matrices;
+    private final boolean sharing;
     private final double drift;
     private final Parameters initial;
     private Parameters start;
@@ -37,12 +38,13 @@ final class AgentWeights implements AutoCloseable {
     /** All initial matrices, each agent's view of the policy's, and the weights with which it entered the graph. */
     record InGraph(Weights shared, Weights initial, Weights entered) {}
 
-    AgentWeights(Device device, Parameters initial, int matrices, double drift) {
+    AgentWeights(Device device, Parameters initial, RecurrentPolicy policy, double drift) {
         this.drift = drift;
         scratch = new Arena(device);
         arena = new Arena(device);
         this.initial = initial;
-        this.matrices = matrices;
+        matrices = policy.matrices();
+        sharing = policy.sharesWeights();
         start = initial;
     }
 
@@ -77,7 +79,7 @@ final class AgentWeights implements AutoCloseable {
     }
 
     private Weights repeating(Weights shared) {
-        return Weights.repeating(shared.matrices().subList(0, matrices), agents);
+        return sharing ? shared : Weights.repeating(shared.matrices().subList(0, matrices), agents);
     }
 
     Weights current(Graph graph) {
@@ -164,7 +166,10 @@ final class AgentWeights implements AutoCloseable {
 
     /** Writes the initial weights, with the policy that one agent would start its next episode with in place of theirs. */
     void export(Graph graph, int agent, Parameters out) {
-        LinearKernels.repeat(initial.buffer(), null, Output.to(out.buffer()));
+        LinearKernels.repeat((sharing ? start : initial).buffer(), null, Output.to(out.buffer()));
+        if (sharing) {
+            return;
+        }
         List<Tensor> own = new ArrayList<>();
         try (Arena formed = new Arena(arena.device())) {
             for (Var matrix : current(graph).matrices()) {

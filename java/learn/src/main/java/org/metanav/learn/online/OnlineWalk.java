@@ -68,13 +68,16 @@ public final class OnlineWalk<O> implements AutoCloseable {
             @Nullable InnerLoss<O> innerLoss,
             Schedule schedule,
             Parameters initial) {
+        if (innerLoss != null && policy.sharesWeights()) {
+            throw new IllegalArgumentException("a policy whose agents share their weights can't have an inner loss");
+        }
         this.policy = policy;
         this.senses = senses;
         this.innerLoss = innerLoss;
         this.schedule = schedule;
         this.initial = initial;
         Device device = initial.buffer().device();
-        weights = new AgentWeights(device, initial, policy.matrices(), schedule.drift());
+        weights = new AgentWeights(device, initial, policy, schedule.drift());
         arena = new Arena(device);
         actingArenas = List.of(new Arena(device), new Arena(device));
         graph = new Graph(arena);

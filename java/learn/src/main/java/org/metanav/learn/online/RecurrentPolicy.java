@@ -20,6 +20,11 @@ public interface RecurrentPolicy {
     /** How many of the layout's matrices are the policy's. All of them adapt. */
     int matrices();
 
+    /** Whether it never adapts, and takes the shared matrices in place of each agent's view of them. */
+    default boolean sharesWeights() {
+        return false;
+    }
+
     /** The inputs have the timeline's rows. The state is empty at an episode's start, and may have more agents. */
     Unrolled unroll(Weights weights, Timeline timeline, List<Var> inputs, List<Var> state);
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.metanav.learn.layer.Parameters;
 import org.metanav.learn.online.OnlineWalk;
 import org.metanav.learn.online.Teacher;
-import org.metanav.navigation.policy.RecurrentNetwork;
+
 import org.metanav.navigation.train.Agent;
 import org.metanav.navigation.train.Settings;
 
@@ -34,7 +34,7 @@ public abstract sealed class Fleet implements AutoCloseable permits RecurrentFle
     /** It has no agents until it is {@link #reset}. The weights must outlive it. */
     public static Fleet of(Agent agent, Settings settings, Parameters initial) {
         OnlineNetwork network = OnlineNetwork.of(agent);
-        return network.policy() instanceof RecurrentNetwork policy
+        return network.policy() instanceof SightPolicy policy
                 ? new RecurrentFleet(agent, settings, policy, initial)
                 : new MapFleet(agent, settings, initial);
     }

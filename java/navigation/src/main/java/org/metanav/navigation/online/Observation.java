@@ -24,11 +24,15 @@ public final class Observation {
     private final Features features;
     private final byte[] classMap;
     private final @Nullable Scan scan;
+    private final @Nullable Odometry odometry;
+    private final @Nullable Observation goal;
 
-    private Observation(Features features, byte[] classMap, @Nullable Scan scan) {
+    private Observation(Features features, byte[] classMap, @Nullable Scan scan, @Nullable Odometry odometry, @Nullable Observation goal) {
         this.features = features;
         this.classMap = classMap;
         this.scan = scan;
+ this.odometry = odometry;
+ this.goal = goal;
     }
 
     /** A frame's features, and its 10 x 10 map of classes from the agent's class list, row by row. Both are copied. */
@@ -43,16 +47,27 @@ public final class Observation {
             throw new IllegalArgumentException(
                     "a class map has " + NetworkSize.MAP_CELLS + " cells, not " + classMap.length);
         }
-        return new Observation(new OnHost(values), classMap.clone(), null);
+        return new Observation(new OnHost(values), classMap.clone(), null, null, null);
     }
 
     static Observation inTable(Tensor table, int row, byte[] classMap) {
-        return new Observation(new InTable(table, row), classMap, null);
+        return new Observation(new InTable(table, row), classMap, null, null, null);
     }
 
     /** With the depth and odometry that the modular methods need. */
     public Observation with(Scan depth) {
-        return new Observation(features, classMap, Objects.requireNonNull(depth, "the scan"));
+        return new Observation(features, classMap, Objects.requireNonNull(depth, "the scan"), odometry, goal);
+    }
+
+    /** With the place that HOZ and DAT need. */
+    public Observation at(Odometry place) {
+        return new Observation(features, classMap, scan, Objects.requireNonNull(place, "the odometry"), goal);
+    }
+
+    /** With the image that TDVG needs: what the agent will see when it has arrived. An episode's first one counts. */
+    public Observation toward(Observation image) {
+        return new Observation(
+                features, classMap, scan, odometry, new Observation(image.features, image.classMap, null, null, null));
     }
 
     public float[] features() {
@@ -73,6 +88,19 @@ public final class Observation {
         return Optional.ofNullable(scan);
     }
 
+    public Optional<Odometry> odometry() {
+        return Optional.ofNullable(odometry);
+    }
+
+    public Optional<Observation> goal() {
+        return Optional.ofNullable(goal);
+    }
+
+    /** The class map itself. */
+    byte[] cells() {
+        return classMap;
+    }
+
     int featureCount() {
         return features instanceof InTable place ? place.table.cols() : ((OnHost) features).values.length;
     }
@@ -90,7 +118,7 @@ public final class Observation {
 
     /** The same, without need of its simulator. */
     Observation detached() {
-        return features instanceof OnHost ? this : new Observation(new OnHost(features()), classMap, scan);
+        return new Observation(features instanceof OnHost ? features : new OnHost(features()), classMap, scan, odometry, goal == null ? null : goal.detached());
     }
 
     /** A row of features for each observation. Rows of one table stay on its device. */

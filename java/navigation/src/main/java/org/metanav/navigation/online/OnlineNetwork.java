@@ -1,5 +1,9 @@
 package org.metanav.navigation.online;
 
+import org.metanav.learn.io.HostTensor;
+import java.util.List;
+import java.util.Map;
+
 import org.jspecify.annotations.Nullable;
 import org.metanav.learn.layer.Layout;
 import org.metanav.learn.layer.Parameters;
@@ -13,7 +17,7 @@ import org.metanav.learn.online.Schedule;
 import org.metanav.learn.online.Senses;
 import org.metanav.navigation.policy.Network;
 import org.metanav.navigation.policy.NetworkSize;
-import org.metanav.navigation.policy.RecurrentNetwork;
+
 import org.metanav.navigation.train.Agent;
 import org.metanav.navigation.train.InEpisode;
 import org.metanav.navigation.train.Settings;
@@ -23,21 +27,28 @@ public final class OnlineNetwork implements Network {
     private final NetworkSize size;
     private final Settings.Method method;
     private final int interval;
+ private final Priors priors;
     private final Layout layout = new Layout();
     private final RecurrentPolicy policy;
     private final @Nullable Transformer decoder;
     private final @Nullable InteractionLoss critic;
 
+    /** For a method that needs no priors. */
     public OnlineNetwork(NetworkSize size, Settings settings) {
+        this(size, settings, Priors.NONE);
+    }
+
+    public OnlineNetwork(NetworkSize size, Settings settings, Priors priors) {
+        this.priors = priors;
         method = settings.method();
         interval = settings.inEpisode().interval();
         if (!method.isOnline()) {
             throw new IllegalArgumentException(method + " has a PolicyNetwork");
         }
         this.size = size;
-        policy = method.isModular() ? new MapPredictor(layout, size) : new RecurrentNetwork(layout, size);
+        policy = newPolicy();
         NetworkSize.Decoder depth = size.decoder();
-        decoder = method == Settings.Method.LOG || method == Settings.Method.LOG_MODULAR
+        decoder = method.isLog()
                 ? new Transformer(
                         layout,
                         "decoder",
@@ -52,6 +63,23 @@ public final class OnlineNetwork implements Network {
         critic = method == Settings.Method.SAVN
                 ? new InteractionLoss(layout, "critic", settings.inEpisode().interval(), size.hidden(), size.actions())
                 : null;
+    }
+
+    private RecurrentPolicy newPolicy() {
+        return switch (method.withoutLog()) {
+            case PEANUT -> new MapPredictor(layout, size);
+            case TDVG -> new SiameseNetwork(layout, size);
+            case GCN -> branching(1, false, new GraphBranch(layout, size, priors));
+            case HOZ -> branching(2, false, new ObjectBranch(layout, size, false), new ZoneBranch(layout, size, priors));
+            case DAT -> branching(2, true, new ObjectBranch(layout, size, true), new SightingBranch(layout, size));
+            // The control of LOG and SAVN adds its gradient up in their order.
+            default -> new RecurrentNetwork(layout, size, RecurrentNetwork.Design.PLAIN, false);
+        };
+    }
+
+    private RecurrentPolicy branching(int layers, boolean normalises, Branch... branches) {
+        return new RecurrentNetwork(
+                layout, size, new RecurrentNetwork.Design(List.of(branches), layers, normalises), !method.isLog());
     }
 
     static OnlineNetwork of(Agent agent) {
@@ -69,6 +97,15 @@ public final class OnlineNetwork implements Network {
     @Override
     public Layout layout() {
         return layout;
+    }
+
+    @Override
+    public Map<String, HostTensor> priors() {
+        return priors.export();
+    }
+
+    Settings.Method method() {
+        return method;
     }
 
     RecurrentPolicy policy() {

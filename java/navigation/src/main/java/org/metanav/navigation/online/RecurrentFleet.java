@@ -1,5 +1,8 @@
 package org.metanav.navigation.online;
 
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,42 +14,48 @@ import org.metanav.learn.layer.Parameters;
 import org.metanav.learn.online.OnlineWalk;
 import org.metanav.learn.online.Senses;
 import org.metanav.learn.online.Teacher;
-import org.metanav.navigation.policy.RecurrentNetwork;
+import org.metanav.navigation.online.SightPolicy.Sight;
 import org.metanav.navigation.train.Agent;
 import org.metanav.navigation.train.Settings;
 import org.metanav.navigation.world.Seeds;
 
 /** End-to-end agents: each samples its actions from its recurrent policy. */
 final class RecurrentFleet extends Fleet {
-    @SuppressWarnings("ArrayRecordComponent")
-    record Sight(Observation frame, float[] cue) {}
-
     static final class Sights implements Senses<Sight> {
         @Override
         public List<Var> inputs(Graph graph, Rows rows, List<Sight> seen) {
-            return List.of(
-                    frames(graph, rows, seen),
-                    Observation.stack(graph, rows, seen.stream().map(Sight::cue).toList()));
+            List<Var> inputs = new ArrayList<>();
+            for (int frame = 0; frame < seen.get(0).frames().size(); frame++) {
+                inputs.add(Observation.features(graph, rows, column(seen, Sight::frames, frame)));
+            }
+            for (int cue = 0; cue < seen.get(0).cues().size(); cue++) {
+                inputs.add(Observation.stack(graph, rows, column(seen, Sight::cues, cue)));
+            }
+            return inputs;
         }
 
         @Override
         public Var frames(Graph graph, Rows rows, List<Sight> seen) {
-            return Observation.features(
-                    graph, rows, seen.stream().map(Sight::frame).toList());
+            return Observation.features(graph, rows, column(seen, Sight::frames, 0));
+        }
+
+        private static <T> List<T> column(List<Sight> seen, Function<Sight, List<T>> parts, int number) {
+            List<T> column = new ArrayList<>(seen.size());
+            seen.forEach(sight -> column.add(parts.apply(sight).get(number)));
+            return column;
         }
     }
 
     private final Settings settings;
-    private final RecurrentNetwork policy;
+    private final SightPolicy policy;
     private final OnlineWalk<Sight> walk;
-    private int[] classes = new int[0];
-    private List<float[]> words = List.of();
+    private List<SightPolicy.Reader> readers = List.of();
     private long[] seeds = new long[0];
     private int[] lastActions = new int[0];
     private long time;
     private @Nullable RewardTeacher teacher;
 
-    RecurrentFleet(Agent agent, Settings settings, RecurrentNetwork policy, Parameters initial) {
+    RecurrentFleet(Agent agent, Settings settings, SightPolicy policy, Parameters initial) {
         super(agent);
         this.settings = settings;
         this.policy = policy;
@@ -59,9 +68,8 @@ final class RecurrentFleet extends Fleet {
     }
 
     @Override
-    void begin(int[] targetClasses, List<float[]> targetWords, long[] streams) {
-        classes = targetClasses;
-        words = targetWords;
+    void begin(int[] classes, List<float[]> words, long[] streams) {
+ readers = IntStream.range(0, classes.length).mapToObj(i -> policy.reader(classes[i], words.get(i))).toList();
         seeds = streams;
         lastActions = new int[classes.length];
         Arrays.fill(lastActions, STOP);
@@ -76,6 +84,17 @@ final class RecurrentFleet extends Fleet {
     }
 
     @Override
+    void check(Observation seen) {
+        super.check(seen);
+        if (settings.method() == Settings.Method.TDVG) {
+            super.check(seen.goal().orElseThrow(() -> new IllegalArgumentException("TDVG needs its goal's image with each observation")));
+        }
+        if (settings.method().needsOdometry() && seen.odometry().isEmpty()) {
+            throw new IllegalArgumentException("HOZ and DAT need Odometry with each observation");
+        }
+    }
+
+    @Override
     int[] choose(List<@Nullable Observation> seen, boolean[] over) {
         List<@Nullable Sight> sights = new ArrayList<>();
         for (int i = 0; i < seen.size(); i++) {
@@ -83,7 +102,7 @@ final class RecurrentFleet extends Fleet {
             sights.add(
                     own == null
                             ? null
-                            : new Sight(own, policy.cue(own.classMap(), classes[i], lastActions[i], words.get(i))));
+                            : readers.get(i).read(own, lastActions[i]));
         }
         float[][] heads = finite(walk.look(sights));
         for (int i = 0; i < heads.length; i++) {

@@ -1,5 +1,11 @@
 package org.metanav.navigation.online;
 
+import org.metanav.navigation.world.ClassList;
+import java.util.stream.IntStream;
+import org.metanav.navigation.room.Scene;
+import org.metanav.navigation.world.Seeds;
+import org.metanav.navigation.train.Settings;
+
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -18,8 +24,11 @@ import org.metanav.navigation.world.World;
 /** Shows an agent what it would see from any frame of some tasks' rooms. One thread uses it at a time. */
 public final class Simulator implements AutoCloseable {
     private final World world;
+ private final ClassList classes;
+ private final Settings.Method method;
     private final @Nullable Scanner scanner;
     private final Map<RoomGraph, byte[]> classMaps = new HashMap<>();
+ private final Map<Task, int[]> goalImages = new HashMap<>();
 
     public Simulator(Device device, Agent agent, List<Task> tasks) {
         this(device, agent, tasks, Long.MAX_VALUE);
@@ -28,8 +37,10 @@ public final class Simulator implements AutoCloseable {
     /** With the bounded cache of a {@link World}. */
     Simulator(Device device, Agent agent, List<Task> tasks, long cacheBytes) {
         agent.requireFor(tasks);
+ classes = agent.classes();
+ method = OnlineNetwork.of(agent).method();
         world = new World(device, tasks, agent.classes(), agent.network().size().features(), cacheBytes);
-        scanner = OnlineNetwork.of(agent).policy() instanceof MapPredictor ? new Scanner(agent.classes()) : null;
+        scanner = method.isModular() ? new Scanner(classes) : null;
     }
 
     /** As {@link World#admit}. Earlier observations are then out of date. */
@@ -44,6 +55,25 @@ public final class Simulator implements AutoCloseable {
 
     /** The view from a frame, in an episode that started at another. It is valid until this is closed. */
     public Observation observe(Task task, int start, int frame) {
+        RoomGraph graph = task.graph();
+        Observation seen = view(task, frame);
+        if (method == Settings.Method.TDVG) {
+            int[] images = goalImages.computeIfAbsent(task, this::goalImagesOf);
+            return seen.toward(view(task, images[Seeds.below(Seeds.child(0, start), images.length)]));
+        }
+        if (method.needsOdometry()) {
+            Scene room = graph.room();
+            int here = graph.viewpoint(frame);
+            int origin = graph.viewpoint(start);
+            return seen.at(new Odometry(
+                    room.x(here) - room.x(origin),
+                    room.z(here) - room.z(origin),
+                    graph.actions().degrees(graph.heading(frame))));
+        }
+        return scanner == null ? seen : seen.with(scanner.scan(graph, start, frame));
+    }
+
+    private Observation view(Task task, int frame) {
         int first = world.placeOf(task).firstFrame();
         RoomGraph graph = task.graph();
         int cells = NetworkSize.MAP_CELLS;
@@ -54,9 +84,19 @@ public final class Simulator implements AutoCloseable {
                         .view((long) first * cells, Rows.shared(room.frames()), cells)
                         .toBytes());
         int at = Objects.checkIndex(frame, graph.frames()) * cells;
-        Observation seen =
-                Observation.inTable(world.frames().features(), first + frame, Arrays.copyOfRange(maps, at, at + cells));
-        return scanner == null ? seen : seen.with(scanner.scan(graph, start, frame));
+        return Observation.inTable(world.frames().features(), first + frame, Arrays.copyOfRange(maps, at, at + cells));
+    }
+
+    /** The arrival frames that show the target, or all of them if none does. */
+    private int[] goalImagesOf(Task task) {
+        int type = Detection.typeOf(classes.classOf(task.target()));
+        int[] arrivals = IntStream.range(0, task.graph().frames())
+                .filter(frame -> task.actionsToGo(frame) == 0)
+                .toArray();
+        int[] showing = Arrays.stream(arrivals)
+                .filter(frame -> Detection.ofType(Detection.in(view(task, frame).cells(), 0), type) != null)
+                .toArray();
+        return showing.length > 0 ? showing : arrivals;
     }
 
     @Override

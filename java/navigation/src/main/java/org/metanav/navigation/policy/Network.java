@@ -1,5 +1,8 @@
 package org.metanav.navigation.policy;
 
+import org.metanav.learn.io.HostTensor;
+import java.util.Map;
+
 import org.metanav.learn.layer.Layout;
 
 /** What a run needs to know of any method's network. */
@@ -7,4 +10,9 @@ public interface Network {
     NetworkSize size();
 
     Layout layout();
+
+    /** The tensors that it needs beside its weights, and that never train. */
+    default Map<String, HostTensor> priors() {
+        return Map.of();
+    }
 }

@@ -1,5 +1,10 @@
 package org.metanav.navigation.policy;
 
+import org.metanav.learn.autograd.ColumnMap;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.metanav.learn.meta.Plasticity;
+
 import static org.metanav.navigation.policy.NetworkSize.HISTORY;
 import static org.metanav.navigation.policy.NetworkSize.MAP_SIDE;
 
@@ -23,7 +28,7 @@ public final class PolicyNetwork implements Network {
     private static final int SEMANTIC = 1;
     private static final int WORD = 2;
     /** The first policy is close to uniform. */
-    private static final double HEAD_GAIN = 0.1;
+    static final double HEAD_GAIN = 0.1;
 
     private final NetworkSize size;
     private final Layout layout = new Layout();
@@ -32,8 +37,18 @@ public final class PolicyNetwork implements Network {
     private final Linear fusion;
     private final Linear hidden;
     private final Linear heads;
+    private final ColumnMap padding;
+    private final @Nullable MetaCritic critic;
+
+    /** A forward pass, with each state's output of the fusion layer, and its heads. */
+    public record Pass(Weights weights, Var fused, Var heads) {}
 
     public PolicyNetwork(NetworkSize size) {
+        this(size, false);
+    }
+
+    /** A meta-critic takes the place of the value head, whose column is then zero. */
+    public PolicyNetwork(NetworkSize size, boolean hasMetaCritic) {
         this.size = size;
         visual = new HistoryLinear(layout, "visual", HISTORY, size.features(), size.visual());
         List<Integer> channels = size.channels();
@@ -49,11 +64,23 @@ public final class PolicyNetwork implements Network {
                 List.of(Part.vector(size.visual()), last.output(), Part.vector(size.word())),
                 List.of(new Head("fusion", size.fusion(), Linear.RELU_GAIN)));
         hidden = new Linear(layout, "hidden", size.fusion(), size.hidden());
-        heads = heads(layout, size);
+        heads = hasMetaCritic ? new Linear(layout, "policy", size.hidden(), size.actions(), HEAD_GAIN) : heads(layout, size);
+        padding = ColumnMap.shifting(size.actions(), size.actions() + 1, 0);
+        critic = hasMetaCritic ? new MetaCritic(layout, size) : null;
+    }
+
+    /** What adapts beside a meta-critic: the layers after the fusion. Their matrices have the same numbers at any size. */
+    public static Plasticity actorAlone() {
+        return Plasticity.only(
+                new PolicyNetwork(NetworkPreset.COMPACT.size(1, 1, 1), true).layout, List.of("hidden", "policy"));
+    }
+
+    public Optional<MetaCritic> critic() {
+        return Optional.ofNullable(critic);
     }
 
     /** The logits and the value, side by side. */
-    static Linear heads(Layout layout, NetworkSize size) {
+    public static Linear heads(Layout layout, NetworkSize size) {
         return new Linear(
                 layout,
                 List.of(Part.vector(size.hidden())),
@@ -88,9 +115,13 @@ public final class PolicyNetwork implements Network {
      * @param states as in {@link Observations}
      */
     public Var forward(Weights weights, FrameTable table, Tensor words, Tensor frames, Tensor states) {
+        return pass(weights, table, words, frames, states).heads;
+    }
+
+    /** The same, with what a meta-critic reads. */
+    public Pass pass(Weights weights, FrameTable table, Tensor words, Tensor frames, Tensor states) {
         Graph graph = weights.graph();
-        return forward(
-                weights,
+        return pass(weights,
                 graph.select(table.features(), frames),
                 graph.select(table.classMaps(), frames),
                 words,
@@ -99,6 +130,10 @@ public final class PolicyNetwork implements Network {
 
     /** The same, given each distinct frame's features and class map. */
     public Var forward(Weights weights, Var features, Var classMaps, Tensor words, Tensor states) {
+        return pass(weights, features, classMaps, words, states).heads;
+    }
+
+    private Pass pass(Weights weights, Var features, Var classMaps, Tensor words, Tensor states) {
         Graph graph = weights.graph();
         Var seen = visual.apply(weights, features, states).relu();
         Var scene = classMaps;
@@ -114,7 +149,8 @@ public final class PolicyNetwork implements Network {
                 .plus(byTask)
                 .plus(fusion.project(weights, VISUAL, seen))
                 .relu();
-        return heads.apply(weights, hidden.apply(weights, fused).relu()).linear();
+        Var outputs = heads.apply(weights, hidden.apply(weights, fused).relu()).linear();
+        return new Pass(weights, fused, critic == null ? outputs : padding.apply(outputs).linear());
     }
 
     /** The states' heads, with a row for each step. */

@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import org.metanav.navigation.online.Priors;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,7 +40,8 @@ public record Checkpoint(Run run, RunFolder.History history, Course course) {
         Optimisation state = trainer.optimisation();
         Map<String, HostTensor> tensors = state.export();
         tensors.putAll(RunFolder.wordTensors(plan.run().agent(), WORD_PREFIX));
-        RunFolder.History history = new RunFolder.History(state.iterations(), state.steps(), List.of());
+ tensors.putAll(plan.run().agent().network().priors());
+ RunFolder.History history = new RunFolder.History(state.iterations(), state.steps(), List.of());
         Course course = new Course(budget, seconds, trainer.device().precision(), plan.fingerprint());
         Map<String, String> metadata = new TreeMap<>(RunFolder.METADATA);
         metadata.put(SETTINGS, SettingsFile.text(SettingsFile.of(plan.run(), history)));
@@ -63,7 +66,7 @@ public record Checkpoint(Run run, RunFolder.History history, Course course) {
             }
             SettingsFile described = SettingsFile.parse(file, settings);
             return new Checkpoint(
-                    described.toRun(RunFolder.wordVectors(stored, WORD_PREFIX)),
+                    described.toRun(RunFolder.wordVectors(stored, WORD_PREFIX), Priors.in(stored)),
                     described.history(),
                     SettingsFile.parseCourse(file, course));
         } catch (IllegalArgumentException e) {

@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import org.metanav.navigation.online.Priors;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,8 +50,8 @@ public record Run(
         Map<RoomType, List<String>> targets,
         TaskRules rules) {
     /** The network that a method trains. */
-    static Network network(NetworkSize size, Settings settings) {
-        return settings.method().isOnline() ? new OnlineNetwork(size, settings) : new PolicyNetwork(size);
+    static Network network(NetworkSize size, Settings settings, Priors priors) {
+        return settings.method().isOnline() ? new OnlineNetwork(size, settings, priors) : new PolicyNetwork(size, settings.method() == Settings.Method.META_CRITIC);
     }
 
     /** The evaluator for this run's method. */

@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import org.metanav.navigation.online.Priors;
+
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -178,7 +180,9 @@ public record RunFolder(Path path) {
             }
         }
         Files.createDirectories(path);
-        Safetensors.write(path.resolve(POLICY), weights.export(), METADATA);
+        Map<String, HostTensor> tensors = weights.export();
+        tensors.putAll(agent.network().priors());
+        Safetensors.write(path.resolve(POLICY), tensors, METADATA);
         Safetensors.write(path.resolve(WORDS), wordTensors(agent, ""), METADATA);
         SettingsFile.of(run, history).write(path.resolve(SETTINGS));
     }
@@ -196,7 +200,7 @@ public record RunFolder(Path path) {
         SettingsFile stored = SettingsFile.read(path.resolve(SETTINGS));
         try (SafetensorsFile words = Safetensors.open(path.resolve(WORDS));
                 SafetensorsFile policy = Safetensors.open(path.resolve(POLICY))) {
-            Run run = stored.toRun(wordVectors(words, ""));
+            Run run = stored.toRun(wordVectors(words, ""), Priors.in(policy));
             return new Stored(
                     run, stored.history(), Parameters.read(run.agent().network().layout(), arena, policy));
         } catch (IllegalArgumentException e) {

@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import org.metanav.navigation.online.Priors;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -128,8 +130,13 @@ record SettingsFile(
                 history);
     }
 
+    /** For a method that has no priors. */
     Run toRun(WordVectors vectors) {
-        Agent agent = new Agent(Run.network(network, training), new ClassList(classes), vectors);
+        return toRun(vectors, Priors.NONE);
+    }
+
+    Run toRun(WordVectors vectors, Priors priors) {
+        Agent agent = new Agent(Run.network(network, training, priors), new ClassList(classes), vectors);
         return new Run(
                 training,
                 agent,

@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import org.metanav.navigation.online.Priors;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -215,7 +217,8 @@ public record TrainingPlan(Run run, TaskSet tasks) {
             NetworkSize size = scenes.recorded()
                     .map(scene -> usual.withFeatures(scene.frames().features()))
                     .orElse(usual);
-            Agent agent = new Agent(Run.network(size, settings), classes, words);
+            Priors priors = Priors.of(settings.method(), tasks.tasks(), classes, words);
+ Agent agent = new Agent(Run.network(size, settings, priors), classes, words);
             return new TrainingPlan(
                     new Run(
                             settings,

@@ -65,7 +65,11 @@ public record Agent(Network network, ClassList classes, WordVectors words) {
     }
 
     public float[] wordOf(String target) {
-        float[] vector = words.vector(target);
+        return scaled(words.vector(target));
+    }
+
+    /** A word's vector as a network takes it. */
+    public static float[] scaled(float[] vector) {
         double squares = 0;
         for (float value : vector) {
             squares += (double) value * value;

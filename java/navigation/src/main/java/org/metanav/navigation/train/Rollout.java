@@ -1,5 +1,7 @@
 package org.metanav.navigation.train;
 
+import org.metanav.navigation.policy.PolicyNetwork;
+
 import static org.metanav.navigation.policy.NetworkSize.HISTORY;
 
 import java.util.Map;
@@ -119,27 +121,23 @@ final class Rollout {
         Walkers.Trails trails = walkers.collect(arena, Rewards.STEP);
         Rows rows = trails.action().rows();
         Steps steps = new Steps(trails.action(), arena.floats(rows, 1), arena.floats(rows, 1), trails.ending());
-        UpdateKernels.advantages(
-                trails.reward(),
-                trails.values(),
-                trails.ending(),
-                settings.advantages(),
-                steps.advantage(),
-                steps.target());
+        
         Observations seen = Observations.of(
                 arena, trails.history(), world.frames().features().rows().capacity());
         Tensor lastingWords = arena.floats(words.rows(), words.cols());
         LinearKernels.repeat(words, null, Output.to(lastingWords));
-        return new Experience(agent.policy(), world.frames(), lastingWords, trails, seen, steps);
+        Experience experience = new Experience(agent.policy(), world.frames(), lastingWords, trails, seen, steps);
+        experience.estimate(trails.values(), settings);
+        return experience;
     }
 
     /** The loss terms of this rollout's steps, with its activations, in the weights' graph. */
     Var terms(Settings settings) {
         Arena arena = weights.graph().arena();
         Experience experience = experience(arena, settings);
-        Var heads = experience.heads(weights);
-        reuseIn(heads, experience.seen(), arena);
-        return experience.loss(heads, settings.loss()).terms();
+        PolicyNetwork.Pass pass = experience.pass(weights);
+        reuseIn(pass.heads(), experience.seen(), arena);
+        return experience.loss(pass, settings).terms();
     }
 
     /** Gives the heads of this rollout's experience its activations, which it copies into the arena. */

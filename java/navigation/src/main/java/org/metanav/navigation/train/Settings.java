@@ -1,5 +1,7 @@
 package org.metanav.navigation.train;
 
+import org.metanav.navigation.policy.PolicyNetwork;
+
 import java.util.Objects;
 import org.metanav.kernels.UpdateKernels.AdvantageSettings;
 import org.metanav.learn.inequality.Inequality;
@@ -65,7 +67,9 @@ public record Settings(
     public static final int MAX_EPISODES = 100_000;
     public static final int MAX_HORIZON = 1_000_000;
 
-    /** The first three adapt between episodes, on the simulator's reward. The others have a memory or a map. */
+ 
+
+    /** The first three and the meta-critic adapt between episodes, on the simulator's reward. The others are online. */
     public enum Method {
         UMAML,
         /** Without the penalty. */
@@ -78,10 +82,42 @@ public record Settings(
         LOG,
         /** The control of modular LOG, which never adapts. */
         PEANUT,
-        LOG_MODULAR;
+        LOG_MODULAR,
+        /** Its goal is an image. */
+        TDVG,
+        /** Scene priors, by a graph network. */
+        GCN,
+        /** One critic for all tasks, of which each adapts only its actor. */
+        META_CRITIC,
+        /** Sub-goals from a graph of zones. */
+        HOZ,
+        /** A search branch and a navigation branch. */
+        DAT,
+        LOG_HOZ,
+        LOG_DAT;
 
+        /** Whether its agents walk step by step in a {@code Fleet}, and never adapt on a reward. */
         public boolean isOnline() {
-            return this != UMAML && this != MAML && this != PLAIN;
+            return this != UMAML && this != MAML && this != PLAIN && this != META_CRITIC;
+        }
+
+        /** The method whose agent LOG adapts, or this one. */
+        public Method withoutLog() {
+            return switch (this) {
+                case LOG -> RECURRENT;
+                case LOG_MODULAR -> PEANUT;
+                case LOG_HOZ -> HOZ;
+                case LOG_DAT -> DAT;
+                default -> this;
+            };
+        }
+
+        public boolean isLog() {
+            return withoutLog() != this;
+        }
+
+        public boolean needsOdometry() {
+            return withoutLog() == HOZ || withoutLog() == DAT;
         }
 
         public boolean isModular() {
@@ -89,7 +125,7 @@ public record Settings(
         }
 
         public boolean adaptsWhileWalking() {
-            return this == SAVN || this == LOG || this == LOG_MODULAR;
+            return this == SAVN || isLog();
         }
     }
 
@@ -138,6 +174,9 @@ public record Settings(
     }
 
     InnerLoop innerLoop() {
+        if (method == Method.META_CRITIC) {
+            return new InnerLoop(innerSteps, innerRate, innerBound, true, PolicyNetwork.actorAlone());
+        }
         return new InnerLoop(
                 method == Method.PLAIN ? 0 : innerSteps, innerRate, innerBound, estimator == Estimator.FIRST_ORDER);
     }

@@ -54,7 +54,7 @@ public final class SettingsBuilder {
         if (network == NetworkPreset.PAPER) {
             return new Defaults(16, 1, steps, 5e-5, 1e-4, 0.02);
         }
-        return new Defaults(32, 1, steps, method == Settings.Method.LOG ? 0.002 : 0.01, 2e-3, 0.02);
+        return new Defaults(32, 1, steps, method.isLog() && !method.isModular() ? 0.002 : 0.01, 2e-3, 0.02);
     }
 
     /** Only chooses defaults. */

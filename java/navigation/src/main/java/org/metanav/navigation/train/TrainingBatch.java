@@ -1,5 +1,7 @@
 package org.metanav.navigation.train;
 
+import org.metanav.navigation.policy.PolicyNetwork;
+
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -167,13 +169,13 @@ final class TrainingBatch implements DivisibleBatch {
                 return collect(weights, stage);
             }
             Experience experience = known.experience;
-            Var heads = experience.heads(weights);
+            PolicyNetwork.Pass pass = experience.pass(weights);
             Activations activations = kept.get(new Key(first, stage));
             if (activations != null) {
-                activations.restoreIn(heads);
+                activations.restoreIn(pass.heads());
             }
             return new TaskLosses(
-                    experience.loss(heads, settings.loss()).terms(),
+                    experience.loss(pass, settings).terms(),
                     experience.trails().costs());
         }
 
@@ -190,15 +192,15 @@ final class TrainingBatch implements DivisibleBatch {
                 }
             }
             Experience experience = rollout.experience(memory.lasting, settings);
-            Var heads = experience.heads(weights);
+            PolicyNetwork.Pass pass = experience.pass(weights);
             if (keptBytes < memory.keptBytes) {
-                Activations activations = rollout.reuseIn(heads, experience.seen(), memory.lasting);
+                Activations activations = rollout.reuseIn(pass.heads(), experience.seen(), memory.lasting);
                 kept.put(new Key(first, stage), activations);
                 keptBytes += activations.bytes();
             } else {
-                rollout.reuseIn(heads, experience.seen(), weights.graph().arena());
+                rollout.reuseIn(pass.heads(), experience.seen(), weights.graph().arena());
             }
-            ActorCritic.Loss loss = experience.loss(heads, settings.loss());
+            ActorCritic.Loss loss = experience.loss(pass, settings);
             Tensor entropy = memory.lasting.floats(loss.entropy().rows(), 1);
             LinearKernels.repeat(loss.entropy(), null, Output.to(entropy));
             stages.put(

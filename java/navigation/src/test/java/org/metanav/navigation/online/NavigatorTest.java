@@ -87,7 +87,7 @@ class NavigatorTest {
                     .frames(
                             new Graph(new Arena(device)),
                             Rows.each(1, 1),
-                            List.of(new RecurrentFleet.Sight(seen, new float[] {5})));
+                            List.of(new SightPolicy.Sight(List.of(seen), List.of(new float[] {5}))));
             assertThat(frames.value().toFloats()).isEqualTo(seen.features());
         }
     }

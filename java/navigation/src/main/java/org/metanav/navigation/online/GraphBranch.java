@@ -1,0 +1,127 @@
+package org.metanav.navigation.online;
+
+import java.util.Arrays;
+import org.metanav.learn.autograd.ColumnMap;
+import org.metanav.learn.autograd.Graph;
+import org.metanav.learn.layer.Layout;
+import org.metanav.learn.layer.Linear;
+import java.util.List;
+import org.metanav.navigation.policy.NetworkSize;
+import org.metanav.kernels.Rows;
+import org.metanav.kernels.Shape;
+import org.metanav.learn.layer.Timeline;
+import org.metanav.learn.autograd.Var;
+import org.metanav.learn.layer.Weights;
+
+import java.util.Iterator;
+/** Scene priors: three graph layers with a node for each type of object, over how often two types share a frame. */
+final class GraphBranch implements Branch {
+    static final String ADJACENCY = "adjacency";
+    static final String WORDS = "words";
+
+    private final int nodes;
+    private final int width;
+    private final int outputs;
+    private final float[] adjacency;
+    private final float[] words;
+    private final float[] degrees;
+    private final Linear first;
+    private final Linear second;
+    private final Linear third;
+    private final Linear mapping;
+    private final ColumnMap byChannel;
+    private final ColumnMap byNode;
+
+    GraphBranch(Layout layout, NetworkSize size, Priors priors) {
+        nodes = Detection.types(size);
+        width = Branch.width(size);
+        outputs = size.visual();
+        adjacency = priors.get(ADJACENCY, nodes, nodes);
+        float[] ownWords = priors.get(WORDS, nodes, size.word());
+        words = new float[ownWords.length];
+        degrees = new float[nodes];
+        for (int link = 0; link < adjacency.length; link++) {
+            degrees[link / nodes] += adjacency[link];
+            for (int i = 0; i < size.word(); i++) {
+                words[link / nodes * size.word() + i] += adjacency[link] * ownWords[link % nodes * size.word() + i];
+            }
+        }
+        first = new Linear(
+                layout,
+                List.of(Linear.Part.vector(nodes), Linear.Part.vector(size.word())),
+                List.of(new Linear.Head("graph.0", width, Linear.RELU_GAIN)));
+        second = new Linear(layout, "graph.1", width, width);
+        third = new Linear(layout, "graph.2", width, 1, 1);
+        mapping = new Linear(layout, "graph.output", nodes, outputs, 1);
+        byChannel = transposing(nodes, width);
+        byNode = transposing(width, nodes);
+    }
+
+    private static ColumnMap transposing(int rows, int cols) {
+        return new ColumnMap(rows * cols, rows * cols, 1, at -> new int[] {at % rows * cols + at / rows});
+    }
+
+    /** D^-1/2 (C + I) D^-1/2, from the frames C that show each pair of types. D holds the sums of the rows. */
+    static float[] normalised(long[][] together) {
+        int nodes = together.length;
+        double[] sums =
+                Arrays.stream(together).mapToDouble(row -> Arrays.stream(row).sum() + 1.0).toArray();
+        float[] matrix = new float[nodes * nodes];
+        for (int from = 0; from < nodes; from++) {
+            for (int to = 0; to < nodes; to++) {
+                matrix[from * nodes + to] =
+                        (float) ((together[from][to] + (from == to ? 1 : 0)) / Math.sqrt(sums[from] * sums[to]));
+            }
+        }
+        return matrix;
+    }
+
+    @Override
+    public Reader reader(int targetClass, float[] word) {
+        return (seen, detections, cues) -> {
+            float[] scores = new float[nodes];
+            detections.forEach(detection -> scores[detection.type] = detection.score());
+            cues.add(scores);
+        };
+    }
+
+    /** All nodes get the same scores, so the first layer's product with the adjacency only scales those by a degree. */
+    @Override
+    public Var apply(Weights weights, Timeline timeline, Var frame, Iterator<Var> cues) {
+        Graph graph = timeline.graph();
+        Shape allNodes = new Shape(timeline.rows(), nodes * width);
+        Var links = constant(graph, adjacency, nodes);
+        Var byWords = first.project(weights, 1, constant(graph, words, nodes))
+                .plus(first.bias(weights))
+                .linear()
+                .reshape(new Shape(Rows.shared(1), nodes * width));
+        Var byScores = first.project(weights, 0, cues.next()).linear().splitRows(width);
+        Var spread = times(byScores, constant(graph, degrees, 1)).reshape(allNodes);
+        Var one = graph.sum(allNodes)
+                .plus(spread)
+                .plus(byChannel.apply(byWords).linear())
+                .relu();
+        Var mixed = timeline.remember(
+                this, byNode.apply(times(one.splitRows(width), links).reshape(allNodes)).linear());
+        Var two = second.apply(weights, mixed.splitRows(nodes)).relu();
+        Var three = third.apply(weights, two).linear().reshape(new Shape(timeline.rows(), nodes));
+        return timeline.remember(
+                mapping, mapping.apply(weights, times(three, links)).linear());
+    }
+
+    private static Var constant(Graph graph, float[] values, int rows) {
+        return graph.leaf(graph.constant(values, arena -> arena.upload(Rows.shared(rows), values.length / rows, values)));
+    }
+
+    private static Var times(Var rows, Var matrix) {
+        return rows.graph()
+                .sum(new Shape(rows.rows(), matrix.cols()))
+                .plusProduct(rows, matrix)
+                .linear();
+    }
+
+    @Override
+    public int outputs() {
+        return outputs;
+    }
+}
