@@ -42,7 +42,6 @@ def ours(command: list[str], frames: Path, model: Path, threads: int) -> tuple[f
     return json.loads(done.stdout)["seconds"], torch.tensor(features)
 
 
-@torch.inference_mode()
 def theirs(
     network: torch.nn.Module, frames: Path, batch: int, workers: int, layout: object
 ) -> tuple[float, torch.Tensor]:
@@ -74,12 +73,13 @@ def compare(command: list[str], frames: Path, network: torch.nn.Module, model: P
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--command", default=shlex.quote(str(Path(__file__).parents[2] / "metanav")))
-    parser.add_argument("--frames", type=int, default=500, help="of the usual scene (default: 500)")
+    parser.add_argument("--frames", type=int, default=200, help="of the usual scene (default: 200)")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--only", choices=("scaling", "resnet50"))
     options = parser.parse_args()
     command = shlex.split(options.command)
     torch.set_num_threads(options.threads)
+    torch.set_grad_enabled(False)
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
         example = torch.zeros(1, 3, 224, 224)

@@ -40,9 +40,9 @@ def write_scenes(folder: Path, sizes: tuple[tuple[int, int], ...]) -> list[Image
     return [Image.open(file).convert("RGB") for file in sorted(folder.iterdir())]
 
 
-@torch.no_grad()
 def main(folder: Path) -> None:
     torch.set_num_threads(1)
+    torch.set_grad_enabled(False)
     (folder / "kinds").mkdir()
     images.write_kinds(folder / "kinds")
     expected = {

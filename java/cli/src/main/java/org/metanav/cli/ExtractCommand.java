@@ -99,7 +99,8 @@ final class ExtractCommand implements Callable<Integer> {
         try (Interruption interruption = new Interruption()) {
             result = extractor.extract(models, job, (done, total) -> {
                 if (interruption.isRequested()) {
-                    throw new IOException("interrupted; the same command goes on from the first unfinished folder");
+                    common.note("Stopping. The same command goes on from the first unfinished folder.");
+                    throw new IOException("interrupted");
                 }
                 show(done, total);
             });
@@ -130,7 +131,8 @@ final class ExtractCommand implements Callable<Integer> {
         if (bar == null) {
             bar = new StepBar(common.err(), "extracting", total, "frames");
         }
-        bar.update(done, done, "");
+        // The bar's clock starts when the threads' first frames are done.
+        bar.update(done, Math.max(0, done - common.threads), "");
     }
 
     private void report(Extractor.Result result, double seconds) {
