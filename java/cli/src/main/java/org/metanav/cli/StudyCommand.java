@@ -165,7 +165,7 @@ final class StudyCommand implements Callable<Integer> {
         for (Setting setting : settings.stream().distinct().toList()) {
             for (Row row : rows) {
                 int count = Objects.requireNonNullElse(seeds, quick ? QUICK_SEEDS : row.seeds());
-                Settings.requireWithin("--seeds", count, 1, MAX_SEEDS);
+                Settings.requireWithin("--seeds", count, 2, MAX_SEEDS);
                 for (int seed = 1;
                         seed <= count && (row.settings().contains(setting) || chosen.contains(row.name()));
                         seed++) {

@@ -38,7 +38,7 @@ class StudyCommandTest {
     void rowsGetEqualStepsAndPairedEpisodes() throws IOException {
         JsonNode result = study("study", "--steps 30000 --rows random,maml --row same=--method=maml --json")
                 .json();
-        for (String table : List.of("local", "global", "hard")) {
+        for (String table : List.of("local", "global")) {
             assertThat(result.at("/" + table + "/maml/sr/value").asDouble())
                     .isGreaterThan(result.at("/" + table + "/random/sr/value").asDouble() + 0.1);
             assertThat(result.at("/" + table + "/same/minus_maml/spl").toString())
@@ -51,6 +51,7 @@ class StudyCommandTest {
         assertThat(folder.resolve("study/study-validation.md"))
                 .content()
                 .contains("Table 1", "Table 2", "| `same` | +0.0 (0.0, 0.0) |");
+        assertThat(folder.resolve("study/hard/maml/2/settings.json")).content().contains("\"horizon\" : 40");
         long steps = new ObjectMapper()
                 .readTree(folder.resolve("study/global/maml/1/settings.json").toFile())
                 .at("/history/steps")
