@@ -219,7 +219,7 @@ final class TrainCommand implements Callable<Integer> {
                 RunLock lock = folder.claim(force);
                 try (lock) {
                     SceneOptions.noteLeftOut(common, scenes);
-                    notePlan(plan, device, scenes);
+                    notePlan(plan, trainer, scenes);
                     return trainFirst(
                             new TrainingLoop(common, folder, plan, trainer, budget, checkpointSeconds), scenes);
                 }
@@ -259,7 +259,7 @@ final class TrainCommand implements Callable<Integer> {
             try (Device device = common.openDevice(course.precision());
                     Trainer trainer = spread.trainer(plan, device)) {
                 checkpoint.restore(folder.checkpoint(), trainer);
-                common.note("Resuming after iteration " + done + ", on " + device);
+                common.note("Resuming after iteration " + done + ", on " + placeOf(trainer));
                 return train(
                         new TrainingLoop(common, folder, plan, trainer, budget, checkpointSeconds),
                         course.seconds(),
@@ -299,10 +299,15 @@ final class TrainCommand implements Callable<Integer> {
         return 0;
     }
 
-    private void notePlan(TrainingPlan plan, Device device, Scenes scenes) {
+    private static String placeOf(Trainer trainer) {
+        int shards = trainer.optimisation().shards();
+        return trainer.device() + (shards > 1 ? ", in " + shards + " shards" : "");
+    }
+
+    private void notePlan(TrainingPlan plan, Trainer trainer, Scenes scenes) {
         List<Task> tasks = plan.tasks().tasks();
         common.note("Training on " + tasks.size() + " tasks"
-                + (scenes.recorded().isPresent() ? "" : " and their mirror images") + ", on " + device);
+                + (scenes.recorded().isPresent() ? "" : " and their mirror images") + ", on " + placeOf(trainer));
         Scoring.noteLeftOut(common, plan.tasks(), Split.TRAIN);
         Settings settings = plan.run().settings();
         long types = tasks.stream().map(task -> task.room().type()).distinct().count();
