@@ -2,6 +2,8 @@ package org.metanav.cuda;
 
 import static org.bytedeco.cuda.global.cudart.cudaEventElapsedTime;
 import static org.bytedeco.cuda.global.cudart.cudaMemGetInfo;
+import static org.bytedeco.cuda.global.cudart.cudaMemcpyAsync;
+import static org.bytedeco.cuda.global.cudart.cudaMemcpyDefault;
 import static org.metanav.cuda.Cuda.check;
 
 import java.util.ArrayList;
@@ -32,6 +34,7 @@ final class CudaBackend implements Backend {
     private final long memoryBytes;
     private final LaunchQueue queue;
     private final Staging staging;
+    private final Callers callers;
     private final List<Library> libraries = new ArrayList<>();
     private final CUevent_st start;
     private final CUevent_st end;
@@ -50,6 +53,7 @@ final class CudaBackend implements Backend {
         memoryBytes = total.get();
         queue = new LaunchQueue(stream, gpu.multiprocessors(), precision, features.contains(Feature.GRAPHS));
         staging = new Staging(stream);
+        callers = new Callers(stream, gpu.ordinal());
         start = stream.newEvent();
         end = stream.newEvent();
         if (features.contains(Feature.CUBLAS)) {
@@ -122,6 +126,30 @@ final class CudaBackend implements Backend {
     public void download(long address, long bytes, HostCopy toArray) {
         flush();
         staging.download(address, bytes, toArray);
+    }
+
+    @Override
+    public void requireForeign(long address, long bytes) {
+        stream.enter();
+        callers.requireForeign(address, bytes);
+    }
+
+    @Override
+    public void copy(long to, long from, long bytes) {
+        flush();
+        check(cudaMemcpyAsync(Cuda.at(to), Cuda.at(from), bytes, cudaMemcpyDefault, stream.handle), "a copy");
+    }
+
+    @Override
+    public void follow(long theirs) {
+        flush();
+        callers.follow(theirs);
+    }
+
+    @Override
+    public void precede(long theirs) {
+        flush();
+        callers.precede(theirs);
     }
 
     @Override

@@ -68,6 +68,10 @@ final class Stream implements AutoCloseable {
         }
     }
 
+    boolean owns(long allocation) {
+        return allocations.contains(allocation);
+    }
+
     void onClose(Runnable release) {
         releases.push(release);
     }

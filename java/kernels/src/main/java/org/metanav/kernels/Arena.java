@@ -109,6 +109,13 @@ public final class Arena implements AutoCloseable {
         }
     }
 
+    /** A tensor in memory that someone else owns. */
+    Tensor foreign(long address, Type type, Shape shape) {
+        synchronized (device) {
+            return new Tensor(this, generation, address, type, shape);
+        }
+    }
+
     /** Call it under the device's lock. */
     void requireLive(long tensorGeneration) {
         if (tensorGeneration != generation) {

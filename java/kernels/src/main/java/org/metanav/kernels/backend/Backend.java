@@ -40,6 +40,22 @@ public interface Backend extends AutoCloseable {
         toArray.copy(address, 0, bytes);
     }
 
+    /** Refuses a range unless it lies in one allocation on this GPU, which the back end didn't make. */
+    default void requireForeign(long address, long bytes) {
+        throw new IllegalArgumentException("memory on a GPU can't be used on " + description());
+    }
+
+    /** Copies between ranges of a GPU's memory that don't overlap. */
+    default void copy(long to, long from, long bytes) {
+        throw new UnsupportedOperationException("only a GPU has memory of its own");
+    }
+
+    /** Later work waits for what another stream holds now. */
+    default void follow(long stream) {}
+
+    /** Another stream's later work waits for the work so far. */
+    default void precede(long stream) {}
+
     /** Calls a kernel, perhaps more than once, and returns its last status. */
     default int launch(IntSupplier kernel) {
         return kernel.getAsInt();
