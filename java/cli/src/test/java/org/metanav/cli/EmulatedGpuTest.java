@@ -47,6 +47,11 @@ class EmulatedGpuTest {
             compareLogTraining();
         }
 
+        @Test
+        void aHostProgramGetsTheCpusResultsOnItsOwnMemoryAndStream() throws IOException, InterruptedException {
+            compareEmbedding();
+        }
+
         @Override
         Jvm jvm() {
             return emulating("emulated", Map.of());

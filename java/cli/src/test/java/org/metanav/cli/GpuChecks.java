@@ -69,6 +69,11 @@ abstract class GpuChecks {
                 "--method log --tasks 2 --interval 2 --horizon 5 --inner-rate 0.5 --iterations 1 --outer-rate 0");
     }
 
+    void compareEmbedding() throws IOException, InterruptedException {
+        Outcome outcome = Jvm.finish(jvm().startProgram(EmbeddedOnGpu.class));
+        assertThat(outcome.status()).as(outcome.out() + outcome.err()).isZero();
+    }
+
     private double lastGradientNorm(String run) throws IOException {
         List<String> rows = Files.readAllLines(folder.resolve(run).resolve("metrics.csv"));
         int column = List.of(rows.get(0).split(",")).indexOf("gradient_norm");

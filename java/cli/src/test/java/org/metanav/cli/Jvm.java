@@ -14,12 +14,16 @@ record Jvm(List<String> options, Map<String, String> environment) {
     }
 
     Process start(Object... words) throws IOException {
+        return startProgram(Main.class, words);
+    }
+
+    Process startProgram(Class<?> program, Object... words) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
                 System.getProperty("java.class.path")));
         command.addAll(options);
-        command.add(Main.class.getName());
+        command.add(program.getName());
         command.addAll(List.of(Outcome.arguments(words)));
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().putAll(environment);

@@ -13,6 +13,11 @@ class RealGpuTest extends GpuChecks {
         compareLogTraining();
     }
 
+    @Test
+    void aHostProgramGetsTheCpusResultsOnItsOwnMemoryAndStream() throws IOException, InterruptedException {
+        compareEmbedding();
+    }
+
     @Override
     Jvm jvm() {
         try {

@@ -210,7 +210,7 @@ public final class Var {
     }
 
     /** The value, or the one shared matrix that it repeats for every task. */
-    Tensor sharedOrOwnValue() {
+    public Tensor sharedOrOwnValue() {
         if (value != null) {
             return value;
         }

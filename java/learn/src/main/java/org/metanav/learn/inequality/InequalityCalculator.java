@@ -1,21 +1,29 @@
 package org.metanav.learn.inequality;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Arena;
 import org.metanav.kernels.Device;
+import org.metanav.kernels.Exchange;
 import org.metanav.kernels.InequalityKernels.Groups;
+import org.metanav.kernels.InequalityKernels.Kind;
 import org.metanav.kernels.Rows;
+import org.metanav.kernels.Shape;
+import org.metanav.kernels.Span;
 import org.metanav.kernels.Tensor;
 import org.metanav.kernels.Type;
+import org.metanav.kernels.ValueCheck;
 
 /**
- * Computes measures of arrays on a device, in double precision, and keeps its memory between calls. What is undefined
- * or out of range throws {@link ArithmeticException}.
+ * Computes measures of the caller's incomes on a device, in double precision, and keeps its memory between calls. What
+ * is undefined or out of range throws {@link ArithmeticException}.
  */
 public final class InequalityCalculator implements AutoCloseable {
     /** An index for each vector; a gradient and a product entry for each income, or empty if they weren't asked for. */
     @SuppressWarnings("ArrayRecordComponent")
     public record Result(double[] indices, double[] gradient, double[] hessianProduct) {}
+
+    private record Curvature(Span direction, Span product) {}
 
     private final Arena arena;
 
@@ -33,73 +41,79 @@ public final class InequalityCalculator implements AutoCloseable {
     }
 
     public double[] indices(Inequality measure, Incomes incomes) {
-        return reduce(measure, incomes, false, null).indices;
+        return reduce(measure, incomes, null, null);
+    }
+
+    /** Also writes the gradient into the caller's doubles, which may be the incomes. After an exception they are junk. */
+    public double[] indices(Inequality measure, Incomes incomes, Span gradient) {
+        return reduce(measure, incomes, Objects.requireNonNull(gradient), null);
     }
 
     public Result withGradient(Inequality measure, Incomes incomes) {
-        return reduce(measure, incomes, true, null);
+        double[] gradient = new double[incomes.count()];
+        return new Result(indices(measure, incomes, Span.of(gradient)), gradient, new double[0]);
     }
 
     public Result withHessianProduct(Inequality measure, Incomes incomes, double[] direction) {
-        if (direction.length != incomes.values.length || firstNotFinite(direction) >= 0) {
-            throw new IllegalArgumentException("the direction must be " + incomes.values.length + " finite numbers");
-        }
-        return reduce(measure, incomes, true, direction);
+        double[] gradient = new double[incomes.count()];
+        double[] product = new double[incomes.count()];
+        Curvature curvature = new Curvature(Span.of(direction), Span.of(product));
+        return new Result(reduce(measure, incomes, Span.of(gradient), curvature), gradient, product);
     }
 
-    private synchronized Result reduce(
-            Inequality measure, Incomes incomes, boolean withGradient, double @Nullable [] direction) {
-        if (incomes.hasZero() && !measure.isDefinedAtZero()) {
-            throw new ArithmeticException(
-                    measure + " is undefined for the zero income at position " + incomes.firstZero);
-        }
+    private synchronized double[] reduce(
+            Inequality measure, Incomes incomes, @Nullable Span gradient, @Nullable Curvature curvature) {
         arena.reset();
-        Rows rows = Rows.ragged(arena, incomes.lengths);
-        Groups groups = null;
-        if (measure.kind().needsGroups()) {
-            if (incomes.groups == null) {
-                throw new IllegalArgumentException(measure + " needs the incomes' groups");
+        Rows rows = incomes.lengths.length == 1 ? Rows.each(1, incomes.count()) : Rows.ragged(arena, incomes.lengths);
+        Shape shape = new Shape(rows, 1);
+        try (Exchange exchange = new Exchange(arena)) {
+            ValueCheck check = incomes.checkFor(measure);
+            // Gini's ranking reads the incomes three times, and would write out of bounds if they changed meanwhile.
+            Tensor values = measure.kind() == Kind.GINI
+                    ? exchange.read("incomes", incomes.values, Type.DOUBLE, shape, check)
+                    : exchange.borrow("incomes", incomes.values, Type.DOUBLE, shape, check);
+            Tensor direction = curvature == null
+                    ? null
+                    : exchange.read(
+                            "the direction", curvature.direction, Type.DOUBLE, shape, ValueCheck.FINITE_DOUBLES);
+            Tensor indices = arena.allocate(Type.DOUBLE, Rows.each(rows.tasks(), 1), 1);
+            Tensor slopes = gradient == null ? null : exchange.roomFor("the gradient", gradient, Type.DOUBLE, shape);
+            Tensor product = curvature == null ? null : arena.allocate(Type.DOUBLE, shape);
+            measure.kernels(groupsOf(measure, incomes, rows)).reduce(values, direction, indices, slopes, product);
+            double[] result = new double[rows.tasks()];
+            Results results = new Results(exchange, measure, incomes);
+            results.write("value", indices, Span.of(result));
+            results.write("gradient", slopes, gradient);
+            results.write("Hessian", product, curvature == null ? null : curvature.product);
+            return result;
+        }
+    }
+
+    private @Nullable Groups groupsOf(Inequality measure, Incomes incomes, Rows rows) {
+        if (!measure.kind().needsGroups()) {
+            return null;
+        }
+        if (incomes.groups == null) {
+            throw new IllegalArgumentException(measure + " needs the incomes' groups");
+        }
+        return Incomes.upload(arena, rows, incomes.groups);
+    }
+
+    private record Results(Exchange exchange, Inequality measure, Incomes incomes) {
+        void write(String what, @Nullable Tensor result, @Nullable Span span) {
+            try {
+                if (result != null && span != null) {
+                    exchange.write("the " + what, result, span, ValueCheck.FINITE_DOUBLES);
+                }
+            } catch (ArithmeticException e) {
+                throw new ArithmeticException("the " + what + " of " + measure + incomes.whyNotFinite());
             }
-            groups = Incomes.upload(arena, rows, incomes.groups);
         }
-        Tensor indices = arena.allocate(Type.DOUBLE, Rows.each(rows.tasks(), 1), 1);
-        Tensor gradient = withGradient ? arena.allocate(Type.DOUBLE, rows, 1) : null;
-        Tensor product = direction == null ? null : arena.allocate(Type.DOUBLE, rows, 1);
-        measure.kernels(groups)
-                .reduce(
-                        arena.upload(rows, 1, incomes.values),
-                        direction == null ? null : arena.upload(rows, 1, direction),
-                        indices,
-                        gradient,
-                        product);
-        return new Result(
-                finite(indices, "value", measure, incomes),
-                finite(gradient, "gradient", measure, incomes),
-                finite(product, "Hessian", measure, incomes));
     }
 
-    private static double[] finite(@Nullable Tensor tensor, String what, Inequality measure, Incomes incomes) {
-        double[] values = tensor == null ? new double[0] : tensor.toDoubles();
-        if (firstNotFinite(values) >= 0) {
-            throw new ArithmeticException("the " + what + " of " + measure
-                    + (incomes.hasZero()
-                            ? " is undefined for the zero income at position " + incomes.firstZero
-                            : " overflows for these incomes"));
-        }
-        return values;
-    }
-
-    private static int firstNotFinite(double[] values) {
-        for (int i = 0; i < values.length; i++) {
-            if (!Double.isFinite(values[i])) {
-                return i;
-            }
-        }
-        return -1;
-    }
-
+    /** It waits for a call that is under way. */
     @Override
-    public void close() {
+    public synchronized void close() {
         arena.close();
     }
 }

@@ -1,10 +1,14 @@
 package org.metanav.learn.layer;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.RowFunction;
 import org.metanav.kernels.Rows;
+import org.metanav.kernels.Shape;
 import org.metanav.kernels.Tensor;
+import org.metanav.learn.autograd.Graph;
 import org.metanav.learn.autograd.Rowwise;
+import org.metanav.learn.autograd.Sum;
 import org.metanav.learn.autograd.Var;
 
 /** Layers without weights, on each row. Each is one fused kernel, exact to second order. */
@@ -57,6 +61,47 @@ public final class Functions {
     /** One column: the weighted binary cross-entropies of each row. A row of labels holds the targets, then the weights. */
     public static Var crossEntropy(Var logits, Tensor labels) {
         return apply(RowFunction.CROSS_ENTROPY, 0, labels, logits);
+    }
+
+    /** One column: the cross-entropy of each row's softmax against probabilities that add up to 1. */
+    public static Var softmaxCrossEntropy(Var logits, Tensor probabilities) {
+        Graph graph = logits.graph();
+        Var ones = graph.sum(new Shape(logits.rows(), 1)).plus(scalar(graph, 1)).linear();
+        return Rowwise.apply(RowFunction.POLICY_TERM, 0, probabilities, logits, ones, graph.leaf(logits.value()))
+                .get(0);
+    }
+
+    private record Filled(Rows rows, float value) {}
+
+    /** A constant that can be added to any sum. */
+    public static Var scalar(Graph graph, float value) {
+        return filled(graph, Rows.shared(1), value);
+    }
+
+    /** One column of a constant. */
+    public static Var filled(Graph graph, Rows rows, float value) {
+        return graph.leaf(graph.constant(new Filled(rows, value), arena -> {
+            float[] values = new float[rows.capacity()];
+            Arrays.fill(values, value);
+            return arena.upload(rows, 1, values);
+        }));
+    }
+
+    /** A sum that holds each task's values times a constant. */
+    public static Sum scaled(Var values, float factor) {
+        Graph graph = values.graph();
+        return graph.sum(values.shape())
+                .plusScaled(values, filled(graph, Rows.each(values.rows().tasks(), 1), factor));
+    }
+
+    /** The product of each pair of values, which are seen as tasks of one value each. */
+    public static Var product(Var left, Var right) {
+        Shape singly = new Shape(Rows.each(Math.toIntExact(left.shape().elements()), 1), 1);
+        return left.graph()
+                .sum(singly)
+                .plusScaled(left.reshape(singly), right.reshape(singly))
+                .linear()
+                .reshape(left.shape());
     }
 
     private static Var apply(RowFunction function, double parameter, @Nullable Tensor given, Var input) {

@@ -7,11 +7,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
+import org.metanav.learn.io.HostTensor;
 
 /**
  * Where a network's weights lie in one flat buffer. Layers add their matrices as they are built, in the order that the
@@ -134,6 +136,47 @@ public final class Layout {
         return Objects.requireNonNull(entries.get(name), name).home.stream()
                 .map(Matrix::number)
                 .toList();
+    }
+
+    /** Each tensor's dimensions, in order. */
+    public Map<String, List<Integer>> shapes() {
+        Map<String, List<Integer>> shapes = new LinkedHashMap<>();
+        entries.forEach((name, entry) -> shapes.put(name, entry.dimensions));
+        return shapes;
+    }
+
+    /** How many weights the tensors hold. */
+    public int weightCount() {
+        return entries.values().stream().mapToInt(Entry::length).sum();
+    }
+
+    /** The tensors that {@link Parameters#initialise} draws. */
+    public Map<String, HostTensor> initialWeights(long seed) {
+        return named(initialValues(seed));
+    }
+
+    float[] initialValues(long seed) {
+        Random random = new Random(seed);
+        float[] values = new float[size];
+        for (Entry entry : entries.values()) {
+            for (int i = 0, length = entry.length(); i < length; i++) {
+                values[entry.position().applyAsInt(i)] =
+                        (float) entry.initial().applyAsDouble(2 * random.nextDouble() - 1);
+            }
+        }
+        return values;
+    }
+
+    Map<String, HostTensor> named(float[] values) {
+        Map<String, HostTensor> tensors = new LinkedHashMap<>();
+        entries.forEach((name, entry) -> {
+            float[] ordered = new float[entry.length()];
+            for (int i = 0; i < ordered.length; i++) {
+                ordered[i] = values[entry.position().applyAsInt(i)];
+            }
+            tensors.put(name, HostTensor.of(ordered, entry.shape()));
+        });
+        return tensors;
     }
 
     public List<Matrix> matrices() {

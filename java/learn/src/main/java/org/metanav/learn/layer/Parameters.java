@@ -2,10 +2,8 @@ package org.metanav.learn.layer;
 
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import org.metanav.kernels.Arena;
 import org.metanav.kernels.Rows;
 import org.metanav.kernels.Tensor;
@@ -50,15 +48,7 @@ public final class Parameters {
 
     /** Draws the initial weights. A seed gives the same ones on every JVM. */
     public Parameters initialise(long seed) {
-        Random random = new Random(seed);
-        float[] values = new float[layout.size()];
-        for (Layout.Entry entry : layout.entries().values()) {
-            for (int i = 0, length = entry.length(); i < length; i++) {
-                values[entry.position().applyAsInt(i)] =
-                        (float) entry.initial().applyAsDouble(2 * random.nextDouble() - 1);
-            }
-        }
-        buffer.set(values);
+        buffer.set(layout.initialValues(seed));
         return this;
     }
 
@@ -66,6 +56,11 @@ public final class Parameters {
     public static Parameters read(Layout layout, Arena arena, SafetensorsFile file) throws IOException {
         float[] values = valuesIn(file, layout, "");
         return new Parameters(layout, arena.upload(Rows.shared(1), values.length, values));
+    }
+
+    /** The same, on the host. */
+    public static Map<String, HostTensor> tensorsIn(SafetensorsFile file, Layout layout) throws IOException {
+        return layout.named(valuesIn(file, layout, ""));
     }
 
     /** The same in place, from the tensors whose names have this prefix. If they are refused, nothing changes. */
@@ -115,15 +110,6 @@ public final class Parameters {
 
     /** The tensors, by PyTorch's names and in its order. */
     public Map<String, HostTensor> export() {
-        float[] values = buffer.toFloats();
-        Map<String, HostTensor> tensors = new LinkedHashMap<>();
-        layout.entries().forEach((name, entry) -> {
-            float[] ordered = new float[entry.length()];
-            for (int i = 0; i < ordered.length; i++) {
-                ordered[i] = values[entry.position().applyAsInt(i)];
-            }
-            tensors.put(name, HostTensor.of(ordered, entry.shape()));
-        });
-        return tensors;
+        return layout.named(buffer.toFloats());
     }
 }

@@ -1,8 +1,11 @@
 package org.metanav.learn.layer;
 
+import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.metanav.learn.autograd.ColumnMap;
+import org.metanav.learn.autograd.Var;
 
 /** Ways to resize square images that are held channels last, one in each row. */
 public final class Resampling {
@@ -27,6 +30,28 @@ public final class Resampling {
                 (x, y) -> IntStream.range(0, scale * scale)
                         .map(i -> (y * scale + i / scale) * side + x * scale + i % scale)
                         .toArray());
+    }
+
+    /** The greatest of each square of {@code scale} pixels. The first of equals gets the gradient, as in PyTorch. */
+    public static UnaryOperator<Var> maxPooling(int side, int channels, int scale) {
+        List<ColumnMap> corners = IntStream.range(0, scale * scale)
+                .mapToObj(i -> resizing(side, channels, side / scale, 0, (x, y) ->
+                        new int[] {(y * scale + i / scale) * side + x * scale + i % scale}))
+                .toList();
+        return images -> {
+            Var best = corners.get(0).apply(images).linear();
+            for (ColumnMap corner : corners.subList(1, corners.size())) {
+                Var excess =
+                        corner.apply(images).plus(Functions.scaled(best, -1)).relu();
+                best = images.graph().sum(best.shape()).plus(best).plus(excess).linear();
+            }
+            return best;
+        };
+    }
+
+    /** Turns each row's matrix of this size over: from channels first to channels last, or back. */
+    public static ColumnMap transposing(int rows, int cols) {
+        return new ColumnMap(rows * cols, rows * cols, 1, i -> new int[] {i % rows * cols + i / rows});
     }
 
     private static ColumnMap resizing(

@@ -57,6 +57,11 @@ public final class Adam {
         for (String prefix : MOMENTS) {
             moment(prefix).load(file, prefix);
         }
+        for (float square : moment(MOMENTS.get(1)).buffer().toFloats()) {
+            if (square < 0) {
+                throw new BadFileException(file.path(), MOMENTS.get(1) + "* holds the negative square " + square);
+            }
+        }
         state.set(new double[] {(double) steps[0], 0});
     }
 

@@ -127,10 +127,8 @@ public final class Adaptation implements AutoCloseable {
     private Candidates advance(Parameters initial, Candidates weights, Trial trial, Choices choices, Arena next) {
         Graph graph = weights.current.graph();
         int tasks = weights.current.tasks();
-        float[] rates = new float[2 * tasks];
-        Arrays.fill(rates, (float) -innerLoop.rate());
-        Map<Integer, Sum> moves = innerLoop.step(
-                weights.current, trial.terms.get(), graph.leaf(graph.arena().upload(Rows.each(tasks, 1), 2, rates)));
+        Map<Integer, Sum> moves =
+                innerLoop.step(weights.current, trial.terms.get(), innerLoop.plainFactors(weights.current));
         Map<Integer, Sum> fallback = pick(weights, choices.keeps, moves.keySet());
         Map<Integer, Sum> current = pick(weights, choices.goesOn, moves.keySet());
         Var stepSizes = perTask(graph, choices.stepSizes);

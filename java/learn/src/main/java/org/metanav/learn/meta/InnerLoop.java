@@ -1,9 +1,11 @@
 package org.metanav.learn.meta;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.metanav.kernels.Rows;
 import org.metanav.kernels.Shape;
@@ -80,6 +82,22 @@ public record InnerLoop(int steps, double rate, double maxNorm, boolean firstOrd
         Sum squaredNorm = weights.graph().sum(perTask);
         moves.forEach(move -> squaredNorm.plusDot(move, move));
         return weights.graph().apply(perTask, new Bound(squaredNorm.linear(), maxNorm));
+    }
+
+    /** The factors of a step in which no task is weighed against another. */
+    Var plainFactors(Weights weights) {
+        float[] rates = new float[2 * weights.tasks()];
+        Arrays.fill(rates, (float) -rate);
+        return weights.graph().leaf(Rows.each(weights.tasks(), 1), 2, rates);
+    }
+
+    /** Takes all steps in each task on its own, down the {@link TaskLosses#terms} of some weights. */
+    public Weights adapt(Weights initial, Function<Weights, Var> terms) {
+        Weights weights = initial;
+        for (int step = 0; step < steps; step++) {
+            weights = advance(weights, terms.apply(weights), plainFactors(weights));
+        }
+        return weights;
     }
 
     /** The weights after {@link #step}. */
