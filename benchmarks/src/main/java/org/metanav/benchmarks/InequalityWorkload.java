@@ -34,11 +34,7 @@ final class InequalityWorkload implements SharedWorkload {
         };
         Arena arena = new Arena(device);
         Rows rows = Rows.each(1, count);
-        SplittableRandom random = new SplittableRandom(1);
-        double[] values = DoubleStream.generate(() -> StrictMath.exp(random.nextGaussian()))
-                .limit(count)
-                .toArray();
-        incomes = arena.upload(rows, 1, values);
+        incomes = arena.upload(rows, 1, logNormal(count));
         index = arena.allocate(Type.DOUBLE, Rows.each(1, 1), 1);
         gradient = arena.allocate(Type.DOUBLE, rows, 1);
         kernels = measure.kernels(
@@ -48,6 +44,13 @@ final class InequalityWorkload implements SharedWorkload {
                                 rows,
                                 IntStream.range(0, count).map(i -> i % 2).toArray())
                         : null);
+    }
+
+    static double[] logNormal(int count) {
+        SplittableRandom random = new SplittableRandom(1);
+        return DoubleStream.generate(() -> StrictMath.exp(random.nextGaussian()))
+                .limit(count)
+                .toArray();
     }
 
     @Override
