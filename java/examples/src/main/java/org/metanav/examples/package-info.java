@@ -1,0 +1,2 @@
+/** Programs that embed metanav through its public API. */
+package org.metanav.examples;
