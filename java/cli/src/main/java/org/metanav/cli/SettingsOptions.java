@@ -25,13 +25,13 @@ final class SettingsOptions {
 
     /** The options that only some methods read. */
     private static final Map<String, Predicate<Settings.Method>> READERS = Map.of(
-            "--measure --lambda --objective --no-floor --estimator",
-                    method -> !method.isOnline() && method != Settings.Method.META_CRITIC,
+            "--measure --lambda --objective --no-floor --estimator", method -> !method.isOnline() && method != Settings.Method.META_CRITIC,
             "--inner-steps --inner-rate --inner-bound", method -> !method.isOnline() || method.adaptsWhileWalking(),
             "--discount", method -> method != Settings.Method.PEANUT,
             "--entropy-weight", method -> !method.isModular(),
             "--interval --look-back", Settings.Method::isOnline,
-            "--kl-weight --step-cost --decoder-weight", Settings.Method::isLog,
+            "--kl-weight --step-cost --decoder-weight",
+                    Settings.Method::isLog,
             "--goal-weight", method -> method == Settings.Method.LOG_MODULAR);
 
     @Spec

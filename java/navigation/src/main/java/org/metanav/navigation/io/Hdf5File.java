@@ -1,5 +1,13 @@
 package org.metanav.navigation.io;
 
+import org.metanav.learn.io.BadFileException;
+import java.util.Collections;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.Set;
+
 import static org.metanav.learn.io.BadFileException.quote;
 
 import io.jhdf.HdfFile;
@@ -7,13 +15,6 @@ import io.jhdf.api.Dataset;
 import io.jhdf.api.Node;
 import io.jhdf.exceptions.HdfException;
 import io.jhdf.storage.HdfBackingStorage;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Set;
-import org.metanav.learn.io.BadFileException;
 
 /** The datasets at the top of an HDF5 file. Groups and links are not followed. */
 public final class Hdf5File {

@@ -1,19 +1,19 @@
 package org.metanav.navigation.online;
 
 import java.util.Arrays;
-import java.util.Iterator;
-import java.util.List;
-import org.metanav.kernels.Rows;
-import org.metanav.kernels.Shape;
 import org.metanav.learn.autograd.ColumnMap;
 import org.metanav.learn.autograd.Graph;
-import org.metanav.learn.autograd.Var;
 import org.metanav.learn.layer.Layout;
 import org.metanav.learn.layer.Linear;
-import org.metanav.learn.layer.Timeline;
-import org.metanav.learn.layer.Weights;
+import java.util.List;
 import org.metanav.navigation.policy.NetworkSize;
+import org.metanav.kernels.Rows;
+import org.metanav.kernels.Shape;
+import org.metanav.learn.layer.Timeline;
+import org.metanav.learn.autograd.Var;
+import org.metanav.learn.layer.Weights;
 
+import java.util.Iterator;
 /** Scene priors: three graph layers with a node for each type of object, over how often two types share a frame. */
 final class GraphBranch implements Branch {
     static final String ADJACENCY = "adjacency";
@@ -64,9 +64,8 @@ final class GraphBranch implements Branch {
     /** D^-1/2 (C + I) D^-1/2, from the frames C that show each pair of types. D holds the sums of the rows. */
     static float[] normalised(long[][] together) {
         int nodes = together.length;
-        double[] sums = Arrays.stream(together)
-                .mapToDouble(row -> Arrays.stream(row).sum() + 1.0)
-                .toArray();
+        double[] sums =
+                Arrays.stream(together).mapToDouble(row -> Arrays.stream(row).sum() + 1.0).toArray();
         float[] matrix = new float[nodes * nodes];
         for (int from = 0; from < nodes; from++) {
             for (int to = 0; to < nodes; to++) {
@@ -103,9 +102,7 @@ final class GraphBranch implements Branch {
                 .plus(byChannel.apply(byWords).linear())
                 .relu();
         Var mixed = timeline.remember(
-                this,
-                byNode.apply(times(one.splitRows(width), links).reshape(allNodes))
-                        .linear());
+                this, byNode.apply(times(one.splitRows(width), links).reshape(allNodes)).linear());
         Var two = second.apply(weights, mixed.splitRows(nodes)).relu();
         Var three = third.apply(weights, two).linear().reshape(new Shape(timeline.rows(), nodes));
         return timeline.remember(
@@ -113,8 +110,7 @@ final class GraphBranch implements Branch {
     }
 
     private static Var constant(Graph graph, float[] values, int rows) {
-        return graph.leaf(
-                graph.constant(values, arena -> arena.upload(Rows.shared(rows), values.length / rows, values)));
+        return graph.leaf(graph.constant(values, arena -> arena.upload(Rows.shared(rows), values.length / rows, values)));
     }
 
     private static Var times(Var rows, Var matrix) {

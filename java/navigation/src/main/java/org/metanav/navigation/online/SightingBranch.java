@@ -1,19 +1,19 @@
 package org.metanav.navigation.online;
 
-import java.util.ArrayDeque;
 import java.util.Collections;
-import java.util.Deque;
-import java.util.Iterator;
-import org.metanav.kernels.RowFunction;
-import org.metanav.learn.autograd.Rowwise;
-import org.metanav.learn.autograd.Var;
 import org.metanav.learn.layer.Convolution1d;
 import org.metanav.learn.layer.Layout;
 import org.metanav.learn.layer.Linear;
-import org.metanav.learn.layer.Timeline;
-import org.metanav.learn.layer.Weights;
 import org.metanav.navigation.policy.NetworkSize;
+import org.metanav.kernels.RowFunction;
+import org.metanav.learn.autograd.Rowwise;
+import org.metanav.learn.layer.Timeline;
+import org.metanav.learn.autograd.Var;
+import org.metanav.learn.layer.Weights;
 
+import java.util.Iterator;
+import java.util.ArrayDeque;
+import java.util.Deque;
 /** DAT's navigation branch: the last sightings of the target, as seen from where the agent stands now. */
 final class SightingBranch implements Branch {
     static final int KEPT = 27;
@@ -75,12 +75,7 @@ final class SightingBranch implements Branch {
         Var one = timeline.remember(first, rectified(first.apply(weights, cues.next())));
         Var two = timeline.remember(second, rectified(second.apply(weights, one)));
         Var pooled = timeline.remember(pooling, pooling.apply(weights, two).linear());
-        return Rowwise.apply(
-                        RowFunction.LSTM_CELL,
-                        0,
-                        null,
-                        gates.apply(weights, cues.next()).linear(),
-                        pooled)
+        return Rowwise.apply(RowFunction.LSTM_CELL, 0, null, gates.apply(weights, cues.next()).linear(), pooled)
                 .get(0);
     }
 

@@ -1,7 +1,8 @@
 package org.metanav.navigation.policy;
 
-import java.util.Map;
 import org.metanav.learn.io.HostTensor;
+import java.util.Map;
+
 import org.metanav.learn.layer.Layout;
 
 /** What a run needs to know of any method's network. */

@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import org.metanav.navigation.online.Priors;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +18,6 @@ import org.metanav.kernels.Device;
 import org.metanav.learn.io.BadFileException;
 import org.metanav.navigation.online.OnlineEvaluator;
 import org.metanav.navigation.online.OnlineNetwork;
-import org.metanav.navigation.online.Priors;
 import org.metanav.navigation.policy.Network;
 import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.navigation.policy.PolicyNetwork;
@@ -50,9 +51,7 @@ public record Run(
         TaskRules rules) {
     /** The network that a method trains. */
     static Network network(NetworkSize size, Settings settings, Priors priors) {
-        return settings.method().isOnline()
-                ? new OnlineNetwork(size, settings, priors)
-                : new PolicyNetwork(size, settings.method() == Settings.Method.META_CRITIC);
+        return settings.method().isOnline() ? new OnlineNetwork(size, settings, priors) : new PolicyNetwork(size, settings.method() == Settings.Method.META_CRITIC);
     }
 
     /** The evaluator for this run's method. */

@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import org.metanav.navigation.online.Priors;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -31,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 import org.metanav.learn.inequality.Inequality;
 import org.metanav.learn.io.AtomicFile;
 import org.metanav.learn.io.BadFileException;
-import org.metanav.navigation.online.Priors;
 import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.navigation.room.RoomType;
 import org.metanav.navigation.train.Agent;

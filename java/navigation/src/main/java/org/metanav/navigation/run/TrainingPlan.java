@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import org.metanav.navigation.online.Priors;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -12,7 +14,6 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Device;
 import org.metanav.navigation.online.OnlineTrainer;
-import org.metanav.navigation.online.Priors;
 import org.metanav.navigation.policy.NetworkPreset;
 import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.navigation.room.Box;
@@ -217,7 +218,7 @@ public record TrainingPlan(Run run, TaskSet tasks) {
                     .map(scene -> usual.withFeatures(scene.frames().features()))
                     .orElse(usual);
             Priors priors = Priors.of(settings.method(), tasks.tasks(), classes, words);
-            Agent agent = new Agent(Run.network(size, settings, priors), classes, words);
+ Agent agent = new Agent(Run.network(size, settings, priors), classes, words);
             return new TrainingPlan(
                     new Run(
                             settings,
