@@ -54,6 +54,12 @@ class AdvantagesTest {
     }
 
     @Test
+    void equalReturnsHaveNoAdvantage() {
+        assertThat(advantages(new float[] {7, 7, 7}, new int[] {TERMINAL, TERMINAL, TERMINAL}, 0.05))
+                .containsExactly(0, 0, 0);
+    }
+
+    @Test
     void aOneStepBatchHasNoAdvantage() {
         assertThat(advantages(new float[] {9}, new int[] {TERMINAL}, 0.05)).containsExactly(0);
     }
