@@ -3,16 +3,15 @@ package org.metanav.navigation.words;
 import static org.metanav.learn.io.BadFileException.quote;
 
 import java.io.BufferedReader;
-import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.metanav.learn.io.BadFileException;
+import org.metanav.learn.io.RowLimit;
 
 /**
  * Streams lines of a word and its numbers. Only the first line and those of wanted words are parsed, since published
@@ -21,17 +20,16 @@ import org.metanav.learn.io.BadFileException;
  */
 final class TextWords {
     private static final int BUFFER_CHARS = 1 << 16;
-    private static final int MAX_LINE_CHARS = 64 * WordVectors.MAX_SIZE;
     private static final Pattern BLANKS = Pattern.compile("[ \t]+");
     private static final Pattern DELIMITED = Pattern.compile("[^ \t,;]*+([,;])(?: ?[^ \t,;]++\\1)*+ ?[^ \t,;]++");
-    private static final Pattern WORD2VEC_HEADER = Pattern.compile("\\d+[ \t]+\\d{1,9}");
+    private static final Pattern WORD2VEC_HEADER = Pattern.compile("\\d++(?:[ \t]++|[,;])(\\d{1,9})[,;]*+");
     private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?");
     private static final Pattern NOT_TEXT = Pattern.compile("[\\x00-\\x08\\x0E-\\x1F]");
 
     private final Path file;
     private final FoundWords found;
     private Pattern separator = BLANKS;
-    private long lineNumber;
+    private long lineNumber = 1;
     private boolean sawVector;
 
     /** The numbers in a vector, and the line that says so. Both are zero until one does. */
@@ -46,15 +44,16 @@ final class TextWords {
 
     static Vocabulary read(Path file, InputStream bytes, FoundWords found) throws IOException {
         // This decoder replaces bad bytes, which published files have in words that nobody wants.
-        return new TextWords(file, found).scan(new InputStreamReader(bytes, StandardCharsets.UTF_8));
+        return new TextWords(file, found).scan(new RowLimit(new InputStreamReader(bytes, StandardCharsets.UTF_8)));
     }
 
-    private Vocabulary scan(Reader text) throws IOException {
-        BufferedReader lines = new BufferedReader(new ShortLines(text), BUFFER_CHARS);
+    private Vocabulary scan(RowLimit text) throws IOException {
+        BufferedReader lines = new BufferedReader(text, BUFFER_CHARS);
         try {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                lineNumber++;
                 accept(line.startsWith("\uFEFF") ? line.substring(1) : line);
+                text.rowEnded();
+                lineNumber++;
             }
         } catch (IllegalArgumentException e) {
             throw bad(String.valueOf(e.getMessage()));
@@ -65,30 +64,6 @@ final class TextWords {
         return found.ofSize(size);
     }
 
-    /** Stops a line that would fill the heap. */
-    private final class ShortLines extends FilterReader {
-        private long sinceLineEnd;
-
-        ShortLines(Reader text) {
-            super(text);
-        }
-
-        @Override
-        public int read(char[] buffer, int first, int length) throws IOException {
-            int count = super.read(buffer, first, length);
-            int end = first + count;
-            while (end > first && buffer[end - 1] != '\n' && buffer[end - 1] != '\r') {
-                end--;
-            }
-            sinceLineEnd = end > first ? first + count - end : sinceLineEnd + count;
-            if (sinceLineEnd > MAX_LINE_CHARS) {
-                lineNumber++;
-                throw bad("longer than " + MAX_LINE_CHARS + " characters, so it is no word vector");
-            }
-            return count;
-        }
-    }
-
     private void accept(String untrimmed) throws BadFileException {
         if (!sawVector && NOT_TEXT.matcher(untrimmed).find()) {
             throw bad("not UTF-8 text, binary word2vec or HDF5; unpack an archive, and save UTF-16 as UTF-8");
@@ -97,19 +72,27 @@ final class TextWords {
         if (line.chars().allMatch(each -> each == ',' || each == ';')) {
             return;
         }
-        if (size == 0 && WORD2VEC_HEADER.matcher(line).matches()) {
-            setSize(Integer.parseInt(BLANKS.split(line, -1)[1]));
-            return;
+        if (size == 0) {
+            Matcher header = WORD2VEC_HEADER.matcher(line);
+            if (header.matches()) {
+                setSize(Integer.parseInt(header.group(1)));
+                return;
+            }
         }
         if (!sawVector) {
             Matcher delimited = DELIMITED.matcher(line);
             separator = delimited.matches() ? Pattern.compile(delimited.group(1) + " ?") : BLANKS;
-            checkFirstVector(separator.split(line, -1));
+            checkFirstVector(fields(line, -1));
             sawVector = true;
         }
-        if (found.wants(separator.split(line, 2)[0])) {
-            keep(separator.split(line, -1));
+        if (found.wants(fields(line, 2)[0])) {
+            keep(fields(line, -1));
         }
+    }
+
+    /** A table's cells may be quoted. In GloVe's own form, a quote is a word. */
+    private String[] fields(String line, int limit) {
+        return separator.split(separator.equals(BLANKS) ? line : line.replace("\"", ""), limit);
     }
 
     private void checkFirstVector(String[] fields) throws BadFileException {

@@ -113,8 +113,8 @@ class BinaryFormsTest {
         assertRefused(hdf5(Map.of("Sofa", new float[2])), "no dataset that is named after a target");
         assertRefused(hdf5(Map.of("alarm", new float[2])), "AlarmClock (needs 'clock')");
         assertRefused(hdf5(Map.of("alarm", new float[2], "clock", new float[3])), "numbers, but others have");
-        assertRefused(hdf5(Map.of("AlarmClock", new float[2][2])), "is float [2, 2], but must be a vector");
-        assertRefused(hdf5(Map.of("AlarmClock", new int[2])), "is int [2]");
+        assertRefused(hdf5(Map.of("AlarmClock", new float[2][2])), "[2, 2], but must be a vector");
+        assertRefused(hdf5(Map.of("AlarmClock", new int[2])), "holds no floating-point numbers");
         assertRefused(hdf5(Map.of("AlarmClock", new float[70_000])), "1 to 65536 floats");
         assertRefused(hdf5(Map.of("AlarmClock", new double[] {1e99})), "holds Infinity");
     }

@@ -40,6 +40,7 @@ class WordVectorsTest {
                 "\uFEFFalarm 1 2 \r\n\r\nclock\t3.0\t-4e0\t\r\n",
                 "alarm 1 2\rclock 3 -4\r",
                 ",0,1\r\nalarm,1,2\r\n,,\r\nclock,3,-4\r\n",
+                "\"alarm\",1,2\n\"clock\",\"3\",\"-4\"\n",
                 ";;\nalarm; 1; 2\nclock; 3; -4\n",
                 ", 0 0\n1,000 0 0\nalarm 1 2\nclock 3 -4\n",
                 "3 2\nalarm 1 2\n\u00E9 0 0\nclock 3 -4",
