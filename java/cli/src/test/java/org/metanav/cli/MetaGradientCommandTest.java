@@ -57,7 +57,7 @@ class MetaGradientCommandTest {
     }
 
     /** Each task takes one step, on the only frame. */
-    private Path writeCase() throws IOException {
+    Path writeCase() throws IOException {
         Map<String, HostTensor> tensors = new HashMap<>(weights);
         tensors.put("frames.features", HostTensor.of(new float[] {1, -1}, 1, 2));
         tensors.put("frames.semantic", HostTensor.of(new byte[100], 1, 10, 10));
