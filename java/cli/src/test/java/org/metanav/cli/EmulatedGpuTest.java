@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,9 +76,19 @@ class EmulatedGpuTest {
     /** The JVM needs its own handler of faults, and never frees all that it has. */
     @Nested
     class Sanitized extends GpuChecks {
+        /** Each tensor gets an allocation of its own. That rules graphs out, which the other tests here replay. */
+        @Test
         @Override
-        Optional<String> onlyPrecision() {
-            return Optional.of("bf16");
+        void passesTheConformanceSuite() throws IOException, InterruptedException {
+            Jvm jvm = jvm();
+            List<String> options = new ArrayList<>(jvm.options());
+            options.add("-Dmetanav.exactAllocations=true");
+            JsonNode device = new Jvm(options, jvm.environment())
+                    .run("doctor --device cuda --precision bf16 --json")
+                    .json()
+                    .at("/devices/0");
+            assertThat(device.get("cases").asInt()).isGreaterThan(300);
+            assertThat(device.get("failures")).isEmpty();
         }
 
         @Override
