@@ -82,17 +82,18 @@ final class TextWords {
         if (!sawVector) {
             Matcher delimited = DELIMITED.matcher(line);
             separator = delimited.matches() ? Pattern.compile(delimited.group(1) + " ?") : BLANKS;
-            checkFirstVector(fields(line, -1));
+            checkFirstVector(separator.split(unquoted(line), -1));
             sawVector = true;
         }
-        if (found.wants(fields(line, 2)[0])) {
-            keep(fields(line, -1));
+        Matcher wordEnd = separator.matcher(line);
+        if (found.wants(unquoted(wordEnd.find() ? line.substring(0, wordEnd.start()) : line))) {
+            keep(separator.split(unquoted(line), -1));
         }
     }
 
     /** A table's cells may be quoted. In GloVe's own form, a quote is a word. */
-    private String[] fields(String line, int limit) {
-        return separator.split(separator.equals(BLANKS) ? line : line.replace("\"", ""), limit);
+    private String unquoted(String text) {
+        return separator.equals(BLANKS) ? text : text.replace("\"", "");
     }
 
     private void checkFirstVector(String[] fields) throws BadFileException {
