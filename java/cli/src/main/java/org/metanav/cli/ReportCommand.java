@@ -34,8 +34,6 @@ import picocli.CommandLine.Parameters;
         abbreviateSynopsis = true,
         description = "Score runs, and write one HTML page of their curves, scores and walks.")
 final class ReportCommand implements Callable<Integer> {
-    private static final String PAGE = "report.html";
-
     /** A run that has been read, and is yet to be scored. */
     private record Opened(RunFolder folder, RunFolder.Stored stored, Metrics metrics, TaskSet tasks, Scoring scoring) {}
 
@@ -46,7 +44,7 @@ final class ReportCommand implements Callable<Integer> {
     List<Path> others = new ArrayList<>();
 
     @Option(names = "--out", paramLabel = "FILE", description = "The page to write (default: ${DEFAULT-VALUE}).")
-    Path out = Path.of(PAGE);
+    Path out = Path.of("report.html");
 
     @Option(names = "--force", description = "Replace --out even if it is not a report.")
     boolean force;
@@ -89,7 +87,7 @@ final class ReportCommand implements Callable<Integer> {
 
     private void requireReplaceable() throws IOException {
         if (Files.isDirectory(out)) {
-            throw new BadFileException(out, "is a directory; name a file, such as " + out.resolve(PAGE));
+            throw new BadFileException(out, "is a directory; name a file, such as " + new RunFolder(out).report());
         }
         if (!Files.isDirectory(out.toAbsolutePath().resolveSibling("."))) {
             throw new BadFileException(out, "its directory does not exist");
@@ -166,7 +164,7 @@ final class ReportCommand implements Callable<Integer> {
 
     /** Leaves a page in a run that has just been trained and saved. A failure is only noted. */
     static void leaveIn(RunFolder folder, Optimisation state, Scoring scoring, List<Evaluator.Result> validation) {
-        Path page = folder.path().resolve(PAGE);
+        Path page = folder.report();
         try {
             RunFolder.History history = new RunFolder.History(state.iterations(), state.steps(), List.of());
             ScoredRun run = scored(folder, history, Metrics.read(folder, history), scoring, validation);

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** Takes any number of points in order, and keeps a few: each the mean of a stretch of neighbours. */
 final class Curve {
-    static final int MAX_POINTS = 200;
+    static final int MAX_POINTS = 100;
 
     record Point(double x, double y) {}
 

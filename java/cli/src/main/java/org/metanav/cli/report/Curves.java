@@ -1,7 +1,6 @@
 package org.metanav.cli.report;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -90,18 +89,21 @@ final class Curves {
         }
         if (!charts.isEmpty()) {
             section.paragraph("The return of each round of episodes in the scored rooms, as a mean over tasks. Faint"
-                    + " lines are single rooms. An episode earns 1 on arrival, less 0.01 a step. A task that has stopped"
+                    + " lines are single rooms. An episode earns 1 on arrival, less 0.01 a step, and a failure counts as the longest episode. A task that has stopped"
                     + " adapting counts with its last round that was not undone.");
             section.legend(runs);
             Axis x = Axis.around(EPISODES, charts.stream().flatMapToDouble(chart -> chart.values(Curve.Point::x)));
             Axis y = Axis.around(RETURN, charts.stream().flatMapToDouble(chart -> chart.values(Curve.Point::y)));
             section.pictures(charts.stream().map(chart -> chart.picture(x, y)).toList());
         }
-        for (ScoredRun run : runs) {
-            if (run.results().stream().allMatch(result -> result.rounds().isEmpty())) {
-                section.paragraph(run.name() + " walked no episodes of adaptation before the scored ones. A method that"
-                        + " adapts while it walks gets them with report --protocol adaptivity.");
-            }
+        String without = runs.stream()
+                .filter(run -> run.results().stream()
+                        .allMatch(result -> result.rounds().isEmpty()))
+                .map(ScoredRun::name)
+                .collect(Collectors.joining(", "));
+        if (!without.isEmpty()) {
+            section.paragraph(without + " walked no episodes of adaptation before the scored ones. A method that"
+                    + " adapts while it walks gets them with report --protocol adaptivity.");
         }
     }
 
@@ -110,7 +112,7 @@ final class Curves {
     }
 
     /** All tasks of a run have rounds of the same sizes, until they stop. */
-    static List<Curve.Point> meanReturns(Collection<Result> results) {
+    static List<Curve.Point> meanReturns(List<Result> results) {
         List<Adaptation.Round> longest = results.stream()
                 .map(Result::rounds)
                 .max(Comparator.comparingInt(List::size))

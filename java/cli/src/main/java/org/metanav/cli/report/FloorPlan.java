@@ -17,7 +17,8 @@ import org.metanav.navigation.world.Task;
 public final class FloorPlan {
     private static final Pen SHORTEST = new Pen(Pen.GREEN, 9, "none", 0.4);
     private static final double LINE = 18;
-    private static final int LETTERS = 48;
+    /** In font sizes. */
+    private static final double TITLE_WIDTH = 26;
 
     /** Of a large scene, only this much is shown around the walks, in metres. */
     private static final double SURROUNDINGS = 10;
@@ -76,8 +77,9 @@ public final class FloorPlan {
         double legend = ground.bottom() + LINE;
         int lines = 1 + (target.isEmpty() ? 0 : 1) + (trails.isEmpty() ? 0 : 1 + trails.size());
         Element svg = Svg.picture(legend + lines * LINE, "Floor plan: " + title);
-        Svg.text(svg, Ground.MARGIN, 14, "start", Svg.shortened(title, LETTERS)).set("font-weight", "bold");
-        String picked = Svg.shortened(target, LETTERS / 2);
+        Svg.text(svg, Ground.MARGIN, 14, "start", Svg.shortened(title, TITLE_WIDTH))
+                .set("font-weight", "bold");
+        String picked = Svg.shortened(target, TITLE_WIDTH / 2);
         if (scene instanceof RecordedScene recorded) {
             ground.draw(svg, recorded, target);
             new Pen(Ground.VIEWPOINT, 4, "0 12", 1).explain(svg, Ground.MARGIN, legend, "viewpoints and moves");
@@ -150,13 +152,13 @@ public final class FloorPlan {
                     svg,
                     Ground.MARGIN,
                     legend + (i + 1) * LINE,
-                    Svg.shortened(trails.get(i).label, LETTERS / 2)
+                    Svg.shortened(trails.get(i).label, TITLE_WIDTH / 2)
                             + (arrived ? ": arrived in " : ": failed after ")
                             + actions(walk.actions().size()));
         }
         double degrees = task.graph().actions().degrees(task.graph().heading(start));
         svg.add("path")
-                .set("d", "M0 -9L6 6H-6Z")
+                .set("d", "M0 -11L6 7L0 3L-6 7Z")
                 .set("stroke", "#fff")
                 .set(
                         "transform",

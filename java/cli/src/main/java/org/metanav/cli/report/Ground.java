@@ -24,7 +24,7 @@ final class Ground {
 
     private static final double MAX_HEIGHT = 440;
     private static final double LABEL_FONT = 9;
-    private static final int LABEL_LETTERS = 20;
+    private static final double LABEL_WIDTH = 12;
 
     /** In metres: its y is the scene's z. */
     private final Rectangle2D view;
@@ -133,11 +133,11 @@ final class Ground {
     private void label(Element group, List<Furnishing> objects, double font, List<Rectangle2D> taken) {
         group.set("font-size", font);
         for (Furnishing object : objects) {
-            String name = Svg.shortened(object.type(), LABEL_LETTERS);
+            String name = Svg.shortened(object.type(), LABEL_WIDTH);
             Rectangle2D box = pixels(object.box());
-            double width = (name.length() + 1) * font * Svg.LETTER;
+            double width = (Svg.width(name) + 0.5) * font;
             double x = Math.max(width / 2, Math.min(Svg.WIDTH - width / 2, box.getCenterX()));
-            boolean small = Math.max(box.getWidth(), box.getHeight()) < 2 * font;
+            boolean small = box.getHeight() < 1.2 * font || Math.max(box.getWidth(), box.getHeight()) < 2.5 * font;
             double y = small ? box.getMinY() - 0.7 * font : box.getCenterY();
             Rectangle2D space = new Rectangle2D.Double(x - width / 2, y - 0.6 * font, width, 1.2 * font);
             if (taken.stream().noneMatch(space::intersects)) {

@@ -110,11 +110,15 @@ public record Report(List<ScoredRun> runs, Split split) {
                 + " each success by the shortest path's actions over those taken. Means and SD are across room types.");
         runs.forEach(run -> section.paragraph(run.name() + ": " + describe(run)));
         long taskSets = runs.stream()
-                .map(run -> run.results().stream().map(Walks::nameOf).collect(Collectors.toSet()))
+                .map(run -> run.results().stream()
+                        .map(result ->
+                                result.task() + " " + result.task().graph().actions())
+                        .collect(Collectors.toSet()))
                 .distinct()
                 .count();
         if (taskSets > 1) {
-            section.paragraph("These runs were not scored on the same tasks, so their scores don't compare.");
+            section.paragraph(
+                    "These runs were not scored on the same tasks with the same actions, so their scores don't compare.");
         }
     }
 

@@ -14,14 +14,12 @@ import org.metanav.navigation.train.Summary;
 
 /** SR and SPL by room type and by room, as dots on a common scale, and as tables. */
 final class Scores {
-    /** Of rooms times runs. */
-    static final int MOST_MARKS = 400;
+    private static final int MOST_ROOMS = 50;
 
     private static final double LEFT = 128;
     private static final double RIGHT = Svg.WIDTH - 20;
     private static final double TOP = 26;
     private static final double MARK_HEIGHT = 9;
-    private static final int LETTERS = 17;
 
     private record Mark(int run, Score before, Score after) {}
 
@@ -52,7 +50,7 @@ final class Scores {
         show(section, "room type", rows(result -> result.task().room().type(), Scores::nameOf));
         List<Row> rooms = rows(result -> result.task().room().name(), name -> name);
         rooms.sort(Comparator.comparingDouble(Row::worst));
-        int shown = Math.min(rooms.size(), MOST_MARKS / runs.size());
+        int shown = Math.min(rooms.size(), MOST_ROOMS);
         section.paragraph("The rooms are in order of their SPL after adaptation, the worst first."
                 + (shown < rooms.size() ? " Of " + rooms.size() + ", the first " + shown + " are shown." : ""));
         show(section, "room", rooms.subList(0, shown));
@@ -97,10 +95,10 @@ final class Scores {
         axis.drawAcross(svg, LEFT, RIGHT, TOP, bottom);
         double top = TOP;
         for (Row row : rows) {
-            Svg.text(svg, LEFT - 8, top + row.height() / 2, "end", Svg.shortened(row.name, LETTERS))
+            Svg.text(svg, LEFT - 8, top + row.height() / 2, "end", Svg.shortened(row.name, (LEFT - 12) / Svg.FONT))
                     .add("title")
                     .text(row.name);
-            Pen.solid(Svg.GRID, 0.5).draw(svg, Svg.line(LEFT, top, RIGHT, top));
+            Pen.solid(Svg.GRID, 1).draw(svg, Svg.line(0, top, RIGHT, top));
             for (Mark mark : row.marks) {
                 top += MARK_HEIGHT;
                 String colour = Pen.numbered(mark.run).colour();

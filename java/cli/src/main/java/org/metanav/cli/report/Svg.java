@@ -4,11 +4,12 @@ package org.metanav.cli.report;
 final class Svg {
     static final double WIDTH = 400;
     static final double FONT = 12;
-    /** A generous mean width of a letter, over the font's size: the reader's font isn't known. */
-    static final double LETTER = 0.58;
 
     static final String INK = "#222";
     static final String GRID = "#ddd";
+
+    /** Symbols and East Asian scripts come after this code point. */
+    private static final int FIRST_WIDE = 0x2000;
 
     private Svg() {}
 
@@ -54,12 +55,20 @@ final class Svg {
         return "M" + point(fromX, fromY) + "L" + point(toX, toY);
     }
 
-    /** Leaves out the middle of a long name, since names tend to differ at their ends. */
-    static String shortened(String name, int letters) {
+    /** A generous guess, in font sizes, since the reader's font isn't known. */
+    static double width(String text) {
+        return text.codePoints()
+                .mapToDouble(letter -> letter >= FIRST_WIDE ? 1 : Character.isLowerCase(letter) ? 0.6 : 0.75)
+                .sum();
+    }
+
+    /** Fits a name to a {@link #width} by leaving out its middle, since names tend to differ at their ends. */
+    static String shortened(String name, double width) {
         int[] points = name.codePoints().toArray();
-        int half = (letters - 1) / 2;
-        return points.length <= letters
-                ? name
-                : new String(points, 0, half) + "…" + new String(points, points.length - half, half);
+        String text = name;
+        for (int half = Math.min((points.length - 1) / 2, (int) width); half > 0 && width(text) > width; half--) {
+            text = new String(points, 0, half) + "…" + new String(points, points.length - half, half);
+        }
+        return text;
     }
 }

@@ -47,12 +47,11 @@ final class Walks {
             List<Result> ranked = run.results().stream().sorted(WORST_FIRST).toList();
             Curves.group(ranked, result -> result.task().room().type()).forEach((type, results) -> {
                 if (results.stream().map(Walks::nameOf).noneMatch(chosen::containsKey)) {
-                    chosen.put(
-                            nameOf(results.get((results.size() - 1) / 2)), Scores.nameOf(type) + ": the median task");
+                    chosen.put(nameOf(results.get((results.size() - 1) / 2)), Scores.nameOf(type) + ", median");
                 }
             });
             if (sharesNone && !ranked.isEmpty()) {
-                chosen.putIfAbsent(nameOf(ranked.get(0)), "The worst task");
+                chosen.putIfAbsent(nameOf(ranked.get(0)), "Worst of all");
             }
         }
         return chosen;
@@ -72,7 +71,7 @@ final class Walks {
         }
         Element figure = new Element("figure");
         figure.add("figcaption")
-                .text(caption + ", SPL "
+                .text(caption + ". The task's SPL: "
                         + Section.change(result.before().spl(), result.after().spl()));
         return figure.append(plan.picture());
     }
