@@ -60,7 +60,7 @@ final class Ground {
 
     void draw(Element svg, Room room, String target) {
         Element floor = svg.add("g")
-                .set("fill", room.type() == RoomType.BUILDING ? "#888" : "#fff")
+                .set("fill", room.type() == RoomType.BUILDING ? "#aaa" : "#fff")
                 .set("stroke", "#555")
                 .set("stroke-width", 2);
         rectangle(floor, room.floor());
