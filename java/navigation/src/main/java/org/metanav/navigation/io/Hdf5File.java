@@ -1,5 +1,7 @@
 package org.metanav.navigation.io;
 
+import java.util.Objects;
+
 import org.metanav.learn.io.BadFileException;
 import java.util.Collections;
 import java.io.IOException;
@@ -47,7 +49,11 @@ public final class Hdf5File {
             return reader.read(new Hdf5File(file, hdf));
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
             // jhdf trusts the lengths and addresses in a file.
-            throw new BadFileException(file, "cannot be read as HDF5: " + e.getMessage(), e);
+            Throwable cause = e;
+            while (cause.getCause() != null) {
+                cause = cause.getCause();
+            }
+            throw new BadFileException(file, "cannot be read as HDF5: " + Objects.toString(cause.getMessage(), "it is damaged"), e);
         }
     }
 
