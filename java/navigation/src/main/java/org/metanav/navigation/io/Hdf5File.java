@@ -1,15 +1,5 @@
 package org.metanav.navigation.io;
 
-import java.util.Objects;
-
-import org.metanav.learn.io.BadFileException;
-import java.util.Collections;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Set;
-
 import static org.metanav.learn.io.BadFileException.quote;
 
 import io.jhdf.HdfFile;
@@ -17,6 +7,14 @@ import io.jhdf.api.Dataset;
 import io.jhdf.api.Node;
 import io.jhdf.exceptions.HdfException;
 import io.jhdf.storage.HdfBackingStorage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.metanav.learn.io.BadFileException;
 
 /** The datasets at the top of an HDF5 file. Groups and links are not followed. */
 public final class Hdf5File {
@@ -53,7 +51,8 @@ public final class Hdf5File {
             while (cause.getCause() != null) {
                 cause = cause.getCause();
             }
-            throw new BadFileException(file, "cannot be read as HDF5: " + Objects.toString(cause.getMessage(), "it is damaged"), e);
+            throw new BadFileException(
+                    file, "cannot be read as HDF5: " + Objects.toString(cause.getMessage(), "it is damaged"), e);
         }
     }
 
@@ -65,7 +64,7 @@ public final class Hdf5File {
         try {
             storage.mapNoOffset(storage.size(), 1);
         } catch (HdfException expected) {
-            return;
+            // The failure is the point.
         }
     }
 

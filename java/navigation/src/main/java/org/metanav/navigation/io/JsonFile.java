@@ -15,7 +15,6 @@ import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 import java.io.CharConversionException;
 import java.io.EOFException;
 import java.io.InputStream;
@@ -82,8 +81,9 @@ public final class JsonFile {
         } catch (StreamConstraintsException e) {
             throw new BadFileException(file, TOO_LARGE + ", nested too deeply or holds a huge value", e);
         } catch (JsonProcessingException e) {
-            String line = e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
-            String fault = e instanceof JsonEOFException ? "it is truncated" : e.getOriginalMessage();
+            String line =
+                    e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
+            String fault = e.getOriginalMessage().startsWith("Unexpected end-of-input") ? "it is truncated" : e.getOriginalMessage();
             throw new BadFileException(file, line + "not valid JSON: " + fault, e);
         }
     }

@@ -29,7 +29,7 @@ record StateKey(Cell cell, int tilt, int heading) {
             try {
                 index.merge(parse(name), name, (one, other) -> one.compareTo(other) <= 0 ? one : other);
             } catch (IllegalArgumentException notAKey) {
-                continue;
+                // A file may hold other things too. A frame that is missing for it is reported.
             }
         }
         return index;
