@@ -1,11 +1,5 @@
 package org.metanav.navigation.io;
 
-import org.metanav.learn.io.BadFileException;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-
 import static org.metanav.learn.io.BadFileException.quote;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -17,10 +11,15 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import java.io.CharConversionException;
 import java.io.EOFException;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.DoubleStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+import org.metanav.learn.io.BadFileException;
 
 /**
  * Streams a JSON file, which is gzipped if its name ends in .gz. Each method reads the value at the cursor. An
@@ -60,13 +59,14 @@ public final class JsonFile {
             throw new BadFileException(file, TOO_LARGE);
         }
         try (InputStream in = Files.newInputStream(file);
-                JsonParser parser =
-                        JSON.createParser(file.toString().endsWith(".gz") ? new GZIPInputStream(in, BUFFER_BYTES) : in)) {
+                JsonParser parser = JSON.createParser(
+                        file.toString().endsWith(".gz") ? new GZIPInputStream(in, BUFFER_BYTES) : in)) {
             try {
                 parser.nextToken();
                 reader.read(new JsonFile(parser));
             } catch (IllegalArgumentException e) {
-                throw new BadFileException(file, "line " + parser.currentTokenLocation().getLineNr() + ": " + e.getMessage(), e);
+                throw new BadFileException(
+                        file, "line " + parser.currentTokenLocation().getLineNr() + ": " + e.getMessage(), e);
             }
             // Reading to the end also makes gzip verify its checksum.
             if (parser.nextToken() != null) {
@@ -83,7 +83,9 @@ public final class JsonFile {
         } catch (JsonProcessingException e) {
             String line =
                     e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
-            String fault = e.getOriginalMessage().startsWith("Unexpected end-of-input") ? "it is truncated" : e.getOriginalMessage();
+            String fault = e.getOriginalMessage().startsWith("Unexpected end-of-input")
+                    ? "it is truncated"
+                    : e.getOriginalMessage();
             throw new BadFileException(file, line + "not valid JSON: " + fault, e);
         }
     }

@@ -1,20 +1,19 @@
 package org.metanav.navigation.io;
 
-import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-
 import static org.metanav.learn.io.BadFileException.quote;
 
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.metanav.learn.io.BadFileException;
 
 /**
  * The header of an array that {@code numpy.save} wrote.
@@ -56,21 +55,27 @@ public record NpyFile(Path file, String dtype, String shapeText, boolean byColum
     public int[] shape() {
         String[] lengths = shapeText.replaceAll("[()\\s]", "").split(",", 0);
         return Arrays.stream(lengths).allMatch(LENGTH.asMatchPredicate())
-                ? Arrays.stream(lengths).mapToInt(length -> Integer.parseInt(length.replace("L", ""))).toArray()
+                ? Arrays.stream(lengths)
+                        .mapToInt(length -> Integer.parseInt(length.replace("L", "")))
+                        .toArray()
                 : new int[0];
     }
 
     /** Streams the values that are not zero. The caller has checked the shape, and gives the number of values in it. */
     public void forEachNonZero(int count, ValueReader reader) throws IOException {
         if (!NUMBERS.matcher(dtype).matches()) {
-            throw new BadFileException(file, "has dtype " + quote(dtype) + ", but must be bool, uint8, a signed integer, float32 or float64");
+            throw new BadFileException(
+                    file,
+                    "has dtype " + quote(dtype) + ", but must be bool, uint8, a signed integer, float32 or float64");
         }
         int width = dtype.charAt(2) - '0';
         long there = Files.size(file) - start;
         if (there != (long) count * width) {
-            throw new BadFileException(file, count + " values need " + (long) count * width + " bytes, but " + there + " are there");
+            throw new BadFileException(
+                    file, count + " values need " + (long) count * width + " bytes, but " + there + " are there");
         }
-        ByteBuffer data = ByteBuffer.allocate(BUFFER_BYTES).order(dtype.startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer data = ByteBuffer.allocate(BUFFER_BYTES)
+                .order(dtype.startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
         try (InputStream in = Files.newInputStream(file)) {
             in.skipNBytes(start);
             for (int first = 0; first < count; first += BUFFER_BYTES / width) {

@@ -1,31 +1,30 @@
 package org.metanav.navigation.source;
 
-import java.util.ArrayList;
-import org.metanav.learn.io.BadFileException;
-import org.metanav.navigation.room.Cell;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.util.HashSet;
 import java.io.IOException;
-import org.metanav.navigation.room.IthorFolder;
-import org.metanav.navigation.io.JsonFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import org.metanav.navigation.room.RecordedScene;
-import org.metanav.navigation.room.RoomType;
 import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import org.metanav.navigation.room.Viewpoints;
-
-import java.util.BitSet;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.io.JsonFile;
+import org.metanav.navigation.room.Cell;
+import org.metanav.navigation.room.IthorFolder;
+import org.metanav.navigation.room.RecordedScene;
 import org.metanav.navigation.room.RecordedScene.Sightings;
+import org.metanav.navigation.room.RoomType;
+import org.metanav.navigation.room.Viewpoints;
 
 /** Reads the offline iTHOR scenes of SAVN, HOZ and DAT: a folder for each, with frames recorded at every state. */
 final class OfflineFolder {
@@ -50,7 +49,8 @@ final class OfflineFolder {
         this.findings = findings;
         graph = new StateGraph(folder.resolve(GRAPH));
         cells = new ArrayList<>(graph.cells());
-        findings.leaveOut(name, graph.otherMoves(), "edge", "of " + GRAPH + " other than a turn, a look or a step forward");
+        findings.leaveOut(
+                name, graph.otherMoves(), "edge", "of " + GRAPH + " other than a turn, a look or a step forward");
     }
 
     static void read(Inventory files, Findings findings) throws IOException {
@@ -75,7 +75,11 @@ final class OfflineFolder {
             RoomType type = IthorFolder.type(files.root(), plan);
             Path folder = files.all(entry.getValue()).get(0);
             try {
-                new OfflineFolder(folder, "FloorPlan" + plan, findings).add(type, plan % 100, files.extractedFor(entry.getValue()).orElse(null));
+                new OfflineFolder(folder, "FloorPlan" + plan, findings)
+                        .add(
+                                type,
+                                plan % 100,
+                                files.extractedFor(entry.getValue()).orElse(null));
             } catch (IllegalArgumentException e) {
                 throw new BadFileException(folder, String.valueOf(e.getMessage()), e);
             }
@@ -84,9 +88,13 @@ final class OfflineFolder {
 
     private void add(RoomType type, int number, @Nullable Path extracted) throws IOException {
         StoredFrames stored = extracted == null ? null : StoredFrames.open(extracted);
-        Map<StateKey, String> images = stored == null ? Map.of() : keepRecorded(stored.file(), StateKey.index(stored.names()));
+        Map<StateKey, String> images =
+                stored == null ? Map.of() : keepRecorded(stored.file(), StateKey.index(stored.names()));
         if (stored == null && !Files.exists(folder.resolve(FEATURES))) {
-            throw new BadFileException(folder, "has no features; expected " + FEATURES + ", or " + ExtractedFrames.FILE_NAME + " from metanav extract");
+            throw new BadFileException(
+                    folder,
+                    "has no features; expected " + FEATURES + ", or " + ExtractedFrames.FILE_NAME
+                            + " from metanav extract");
         }
         boolean segmented = stored != null && !stored.classes().isEmpty();
         StateDatasets detections = !segmented && Files.exists(folder.resolve(DETECTIONS)) ? datasets(DETECTIONS) : null;
@@ -110,7 +118,8 @@ final class OfflineFolder {
         if (objects.isEmpty()) {
             findings.leaveOut(name, "the scene, since no state sees an object");
         } else {
-            findings.scenes.add(new RecordedScene(name, type, number, viewpoints, objects, new LazyFrames(features, maps)));
+            findings.scenes.add(
+                    new RecordedScene(name, type, number, viewpoints, objects, new LazyFrames(features, maps)));
         }
     }
 
@@ -123,13 +132,20 @@ final class OfflineFolder {
     /** Drops the places at which a file lacks a frame. */
     private Map<StateKey, String> keepRecorded(Path file, Map<StateKey, String> recorded) throws BadFileException {
         List<StateKey> missing = cells.stream()
-                .flatMap(cell -> StateKey.at(cell).filter(state -> !recorded.containsKey(state)).limit(1))
+                .flatMap(cell -> StateKey.at(cell)
+                        .filter(state -> !recorded.containsKey(state))
+                        .limit(1))
                 .toList();
         if (missing.size() == cells.size()) {
-            throw new BadFileException(file, "has all 16 frames of no place in " + GRAPH + "; for one, it lacks " + missing.get(0));
+            throw new BadFileException(
+                    file, "has all 16 frames of no place in " + GRAPH + "; for one, it lacks " + missing.get(0));
         }
         cells.removeAll(missing.stream().map(StateKey::cell).collect(Collectors.toSet()));
-        findings.leaveOut(name, missing.stream().map(StateKey::toString).toList(), "place", "with a frame missing from " + file.getFileName());
+        findings.leaveOut(
+                name,
+                missing.stream().map(StateKey::toString).toList(),
+                "place",
+                "with a frame missing from " + file.getFileName());
         return recorded;
     }
 
@@ -140,36 +156,46 @@ final class OfflineFolder {
     private SortedMap<String, Sightings> sightings(Viewpoints viewpoints) throws IOException {
         SortedMap<String, Sightings> objects = new TreeMap<>();
         Set<String> unseen = new TreeSet<>();
-        JsonFile.read(visibleFile(), json -> json.fields(id -> {
-            String type = id.split("\\|", 2)[0];
-            BitSet frames = new BitSet();
-            json.elements(StateGraph.MAX_STATES, index -> {
-                StateKey state = graph.key(json.text());
-                int viewpoint = Collections.binarySearch(cells, state.cell());
-                if (viewpoint >= 0) {
-                    frames.set(viewpoints.frame(viewpoint, state.tilt(), state.heading()));
-                }
-            });
-            if (objects.size() + unseen.size() > MAX_TYPES || type.isBlank() || type.length() > StateKey.MAX_LENGTH) {
-                throw new IllegalArgumentException("an object's id must start with its type, of which a scene has at most " + MAX_TYPES);
-            }
-            if (frames.isEmpty()) {
-                unseen.add(type);
-            } else if (!TypeNames.isBackground(type)) {
-                Sightings seen = objects.computeIfAbsent(type, key -> new Sightings(new BitSet(), new BitSet()));
-                seen.inView().or(frames);
-                seen.nearest().or(frames);
-            }
-        }));
+        JsonFile.read(
+                visibleFile(),
+                json -> json.fields(id -> {
+                    String type = id.split("\\|", 2)[0];
+                    BitSet frames = new BitSet();
+                    json.elements(StateGraph.MAX_STATES, index -> {
+                        StateKey state = graph.key(json.text());
+                        int viewpoint = Collections.binarySearch(cells, state.cell());
+                        if (viewpoint >= 0) {
+                            frames.set(viewpoints.frame(viewpoint, state.tilt(), state.heading()));
+                        }
+                    });
+                    if (objects.size() + unseen.size() > MAX_TYPES
+                            || type.isBlank()
+                            || type.length() > StateKey.MAX_LENGTH) {
+                        throw new IllegalArgumentException(
+                                "an object's id must start with its type, of which a scene has at most " + MAX_TYPES);
+                    }
+                    if (frames.isEmpty()) {
+                        unseen.add(type);
+                    } else if (!TypeNames.isBackground(type)) {
+                        Sightings seen =
+                                objects.computeIfAbsent(type, key -> new Sightings(new BitSet(), new BitSet()));
+                        seen.inView().or(frames);
+                        seen.nearest().or(frames);
+                    }
+                }));
         unseen.removeAll(objects.keySet());
         findings.leaveOut(name, unseen, "object type", "that no state sees");
         return objects;
     }
 
     private Path visibleFile() throws BadFileException {
-        List<Path> files = Stream.of(VISIBLE_FARTHER, VISIBLE).map(folder::resolve).filter(Files::exists).toList();
+        List<Path> files = Stream.of(VISIBLE_FARTHER, VISIBLE)
+                .map(folder::resolve)
+                .filter(Files::exists)
+                .toList();
         if (files.isEmpty()) {
-            throw new BadFileException(folder, "does not say where objects are seen; expected " + VISIBLE + " or " + VISIBLE_FARTHER);
+            throw new BadFileException(
+                    folder, "does not say where objects are seen; expected " + VISIBLE + " or " + VISIBLE_FARTHER);
         }
         if (files.size() > 1) {
             findings.leaveOut(name, VISIBLE + ", since " + VISIBLE_FARTHER + " is there too");

@@ -1,14 +1,13 @@
 package org.metanav.navigation.source;
 
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.util.stream.Stream;
-
 import static org.metanav.learn.io.BadFileException.quote;
 
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.metanav.navigation.room.Cell;
 
 /** A pose in an offline iTHOR scene, which its files write as {@code x|z|rotation|horizon}. */

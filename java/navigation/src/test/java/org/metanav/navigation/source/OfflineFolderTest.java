@@ -1,32 +1,31 @@
 package org.metanav.navigation.source;
 
-import java.util.ArrayList;
-import org.metanav.navigation.room.Cell;
-import java.util.Collections;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.metanav.navigation.room.RecordedScene;
-import org.metanav.navigation.room.RoomType;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.metanav.navigation.source.Messy.assertRefused;
 import static org.metanav.navigation.source.Messy.content;
 import static org.metanav.navigation.source.Messy.edit;
 
 import io.jhdf.HdfFile;
 import io.jhdf.WritableHdfFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.metanav.navigation.room.Cell;
+import org.metanav.navigation.room.RecordedScene;
+import org.metanav.navigation.room.RoomType;
 
 class OfflineFolderTest {
     private static final int CELLS = 12;
@@ -47,7 +46,8 @@ class OfflineFolderTest {
     @BeforeEach
     void copy() throws IOException {
         scene = Files.createDirectories(folder.resolve("thor_offline_data/FloorPlan203_physics"));
-        for (String name : List.of(OfflineFolder.GRAPH, OfflineFolder.VISIBLE, OfflineFolder.FEATURES, OfflineFolder.DETECTIONS)) {
+        for (String name :
+                List.of(OfflineFolder.GRAPH, OfflineFolder.VISIBLE, OfflineFolder.FEATURES, OfflineFolder.DETECTIONS)) {
             Files.copy(original.resolve("FloorPlan1").resolve(name), scene.resolve(name));
         }
     }
@@ -57,21 +57,29 @@ class OfflineFolderTest {
     }
 
     private static List<String> keys() {
-        return IntStream.range(0, CELLS).mapToObj(i -> new Cell(i / 2 - 2, i % 2)).flatMap(StateKey::at).map(StateKey::toString).toList();
+        return IntStream.range(0, CELLS)
+                .mapToObj(i -> new Cell(i / 2 - 2, i % 2))
+                .flatMap(StateKey::at)
+                .map(StateKey::toString)
+                .toList();
     }
 
     private void datasets(String file, List<String> keys, Function<String, Object> values) {
         try (WritableHdfFile hdf = HdfFile.write(scene.resolve(file + ".new"))) {
             keys.forEach(key -> hdf.putDataset(key, values.apply(key)));
         }
-        assertThat(scene.resolve(file + ".new").toFile().renameTo(scene.resolve(file).toFile())).isTrue();
+        assertThat(scene.resolve(file + ".new")
+                        .toFile()
+                        .renameTo(scene.resolve(file).toFile()))
+                .isTrue();
     }
 
     @Test
     void readsPlacesMovesFeaturesBoxesAndSightings() throws IOException {
         RecordedScene room = read();
         assertThat(SceneFolder.read(scene).leftOut()).isEmpty();
-        assertThat(List.of(room.name(), room.type(), room.number())).containsExactly("FloorPlan203", RoomType.LIVING_ROOM, 3);
+        assertThat(List.of(room.name(), room.type(), room.number()))
+                .containsExactly("FloorPlan203", RoomType.LIVING_ROOM, 3);
         assertThat(room.graph().places()).hasSize(2 * CELLS).startsWith(-0.5, 0, -0.5, 0.25, -0.25, 0);
         assertThat(room.graph().ahead()).startsWith(1, 3, 2, -1, -1, -1, -1, -1);
         float[] features = room.frames().readFeatures();
@@ -84,7 +92,8 @@ class OfflineFolderTest {
         assertThat(room.objectTypes()).containsExactly("Fridge", "Microwave", "Sink", "Toaster");
         assertThat(room.objects().get("Fridge").nearest().stream()).containsExactly(frame);
         assertThat(room.objects().get("Fridge").inView().stream()).containsExactly(frame);
-        assertThat(Messy.picture(room, frame).subList(4, 8)).containsExactly("..........", "..FFF.....", "..FFF.....", "..........");
+        assertThat(Messy.picture(room, frame).subList(4, 8))
+                .containsExactly("..........", "..FFF.....", "..FFF.....", "..........");
     }
 
     @Test
@@ -93,12 +102,16 @@ class OfflineFolderTest {
                 {"Pot|1": ["-0.00|0.25|45|0"], "Pot|2": ["-0.5|-0.00|0|30"], "Mug|1": [], "Floor|0": ["0|0|0|0"]}""");
         assertThat(read().objectTypes()).containsExactly("Pot");
         assertThat(read().objects().get("Pot").inView().stream()).containsExactly(0, 5 * 16 + 8 + 1);
-        assertThat(SceneFolder.read(folder).leftOut()).anyMatch(line -> line.contains("'Mug'")).anyMatch(line -> line.contains("is there too"));
+        assertThat(SceneFolder.read(folder).leftOut())
+                .anyMatch(line -> line.contains("'Mug'"))
+                .anyMatch(line -> line.contains("is there too"));
     }
 
     @Test
     void aStepThatTheGraphLacksIsBlocked() throws IOException {
-        edit(scene.resolve("graph.json"), text -> text.replaceAll("\\{\"source\":\"-0.50\\|0.00\\|90\\|\\d+\",\"target\":\"-0.25[^}]*},", ""));
+        edit(
+                scene.resolve("graph.json"),
+                text -> text.replaceAll("\\{\"source\":\"-0.50\\|0.00\\|90\\|\\d+\",\"target\":\"-0.25[^}]*},", ""));
         assertThat(read().graph().ahead()).startsWith(1, 3, -1);
     }
 
@@ -109,7 +122,11 @@ class OfflineFolderTest {
         edit(graph, text -> text.replace("\"links\"", "\"edges\""));
         assertThat(content(SceneFolder.read(folder))).isEqualTo(clean);
         List<String> keys = keys();
-        edit(graph, text -> Pattern.compile("(source|target)\":\"([^\"]*)\"").matcher(text).replaceAll(end -> end.group(1) + "\":" + keys.indexOf(end.group(2))));
+        edit(
+                graph,
+                text -> Pattern.compile("(source|target)\":\"([^\"]*)\"")
+                        .matcher(text)
+                        .replaceAll(end -> end.group(1) + "\":" + keys.indexOf(end.group(2))));
         Messy.resaveJson(folder);
         assertThat(content(SceneFolder.read(folder))).isEqualTo(clean);
     }
@@ -118,10 +135,11 @@ class OfflineFolderTest {
     void aPlaceWithoutAllItsFramesIsLeftOut() throws IOException {
         datasets(OfflineFolder.FEATURES, keys().subList(1, CELLS * 16), key -> new double[] {key.length(), 2});
         Files.delete(scene.resolve(OfflineFolder.DETECTIONS));
-        assertThat(SceneFolder.read(folder).leftOut()).satisfiesExactly(
-                line -> assertThat(line).contains("1 place with a frame missing", "-0.50|0.00|0|30"),
-                line -> assertThat(line).contains("1 object type that no state sees", "Fridge"),
-                line -> assertThat(line).contains("class maps, which are empty"));
+        assertThat(SceneFolder.read(folder).leftOut())
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("1 place with a frame missing", "-0.50|0.00|0|30"),
+                        line -> assertThat(line).contains("1 object type that no state sees", "Fridge"),
+                        line -> assertThat(line).contains("class maps, which are empty"));
         RecordedScene room = read();
         assertThat(room.graph().ahead()).startsWith(-1, -1, 2, 1, -1);
         assertThat(room.frames().readFeatures()).hasSize(11 * 16 * 2).startsWith("-0.50|0.25|0|30".length(), 2);
@@ -168,7 +186,13 @@ class OfflineFolderTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0.00|0.00|30|0,no multiple of 45", "0.10|0.00|0|0,off the 0.25 m grid", "0|0|0|60,must be 0 or 30", "0|0|0,is not a state", "NaN|0|0|0,1 km"})
+    @CsvSource({
+        "0.00|0.00|30|0,no multiple of 45",
+        "0.10|0.00|0|0,off the 0.25 m grid",
+        "0|0|0|60,must be 0 or 30",
+        "0|0|0,is not a state",
+        "NaN|0|0|0,1 km"
+    })
     void refusesABadState(String key, String problem) throws IOException {
         edit(scene.resolve("graph.json"), text -> text.replace("\"0.00|0.00|0|0\"", '"' + key + '"'));
         assertRefused(folder, "graph.json", key, problem);
@@ -176,7 +200,8 @@ class OfflineFolderTest {
 
     @Test
     void namesWhatIsMissingTruncatedOrOversized() throws IOException {
-        for (String name : List.of(OfflineFolder.DETECTIONS, OfflineFolder.VISIBLE, OfflineFolder.FEATURES, OfflineFolder.GRAPH)) {
+        for (String name :
+                List.of(OfflineFolder.DETECTIONS, OfflineFolder.VISIBLE, OfflineFolder.FEATURES, OfflineFolder.GRAPH)) {
             Messy.assertTruncationsRefused(folder, scene.resolve(name));
         }
         Messy.resize(scene.resolve(OfflineFolder.VISIBLE), 1L << 32);
