@@ -54,6 +54,11 @@ class EmulatedGpuTest {
             compareEmbedding();
         }
 
+        @Test
+        void theOtherMethodsTrainAsOnTheCpu() throws IOException, InterruptedException {
+            compareOtherMethods();
+        }
+
         @Override
         Jvm jvm() {
             return emulating("emulated", Map.of());

@@ -74,6 +74,14 @@ abstract class GpuChecks {
         assertThat(outcome.status()).as(outcome.out() + outcome.err()).isZero();
     }
 
+    /** The methods that the other checks leave out. */
+    void compareOtherMethods() throws IOException, InterruptedException {
+        String methods = "RECURRENT SAVN PEANUT LOG_MODULAR TDVG GCN META_CRITIC HOZ DAT LOG_HOZ LOG_DAT";
+        Path scenes = CorridorScenes.write(folder.resolve("scenes"), 301);
+        Outcome outcome = Jvm.finish(jvm().startProgram(MethodsOnBothDevices.class, scenes, methods));
+        assertThat(outcome.succeeded().out().lines()).containsExactly(methods.split(" "));
+    }
+
     private double lastGradientNorm(String run) throws IOException {
         List<String> rows = Files.readAllLines(folder.resolve(run).resolve("metrics.csv"));
         int column = List.of(rows.get(0).split(",")).indexOf("gradient_norm");

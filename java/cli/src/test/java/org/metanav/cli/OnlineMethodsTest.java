@@ -32,7 +32,7 @@ class OnlineMethodsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"log --inner-rate 0.5", "savn --inner-rate 0.5"})
+    @ValueSource(strings = {"log --inner-rate 0.5", "savn --inner-rate 0.5", "log-hoz --inner-rate 0.5"})
     void adaptationIsOffBeforeAndOnAfter(String method) throws IOException {
         Path run = train(method);
         JsonNode unseen = Outcome.of("evaluate", run, QUICKLY).json();
@@ -59,6 +59,16 @@ class OnlineMethodsTest {
                         .at("/after/sr")
                         .asDouble())
                 .isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"tdvg", "gcn", "meta-critic", "hoz --actions ithor", "dat"})
+    void aBaselineIsScoredWithoutItsTrainingRooms(String method) throws IOException {
+        Path run = train(method);
+        Path heldOut = CorridorScenes.write(folder.resolve("held-out"), 322);
+        assertThat(Outcome.of("evaluate", run, "--episodes 4 --json --scenes", heldOut).json().get("after"))
+                .isNotNull()
+                .isEqualTo(Outcome.of("evaluate", run, "--episodes 4 --json").json().get("after"));
     }
 
     @Test

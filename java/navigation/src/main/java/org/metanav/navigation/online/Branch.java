@@ -17,7 +17,7 @@ interface Branch {
 
     /** The columns of a branch's layers. */
     static int width(NetworkSize size) {
-        return Math.max(2, size.hidden() / 4);
+        return Math.max(8, size.hidden() / 4);
     }
 
     Reader reader(int targetClass, float[] word);

@@ -1,5 +1,7 @@
 package org.metanav.navigation.online;
 
+import org.metanav.kernels.Tensor;
+
 import java.util.Arrays;
 import org.metanav.learn.autograd.ColumnMap;
 import org.metanav.learn.autograd.Graph;
@@ -29,12 +31,11 @@ final class GraphBranch implements Branch {
     private final Linear second;
     private final Linear third;
     private final Linear mapping;
-    private final ColumnMap byChannel;
-    private final ColumnMap byNode;
+    
 
     GraphBranch(Layout layout, NetworkSize size, Priors priors) {
         nodes = Detection.types(size);
-        width = Branch.width(size);
+        width = Math.max(8, size.hidden() / 8);
         outputs = size.visual();
         adjacency = priors.get(ADJACENCY, nodes, nodes);
         float[] ownWords = priors.get(WORDS, nodes, size.word());
@@ -53,12 +54,7 @@ final class GraphBranch implements Branch {
         second = new Linear(layout, "graph.1", width, width);
         third = new Linear(layout, "graph.2", width, 1, 1);
         mapping = new Linear(layout, "graph.output", nodes, outputs, 1);
-        byChannel = transposing(nodes, width);
-        byNode = transposing(width, nodes);
-    }
-
-    private static ColumnMap transposing(int rows, int cols) {
-        return new ColumnMap(rows * cols, rows * cols, 1, at -> new int[] {at % rows * cols + at / rows});
+        
     }
 
     /** D^-1/2 (C + I) D^-1/2, from the frames C that show each pair of types. D holds the sums of the rows. */
@@ -85,28 +81,57 @@ final class GraphBranch implements Branch {
         };
     }
 
-    /** All nodes get the same scores, so the first layer's product with the adjacency only scales those by a degree. */
+    /**
+     * Values lie by node, then by step, then by channel, so that one product with the adjacency serves all steps, and one
+     * with a layer's weights all nodes. Every node gets the same scores, which the adjacency only scales by its degree.
+     */
     @Override
     public Var apply(Weights weights, Timeline timeline, Var frame, Iterator<Var> cues) {
         Graph graph = timeline.graph();
-        Shape allNodes = new Shape(timeline.rows(), nodes * width);
+        int steps = timeline.rows().capacity();
+        int pairs = Math.multiplyExact(nodes, steps);
+        int wide = Math.multiplyExact(steps, width);
+        Shape byNode = new Shape(Rows.each(nodes, steps), width);
         Var links = constant(graph, adjacency, nodes);
         Var byWords = first.project(weights, 1, constant(graph, words, nodes))
                 .plus(first.bias(weights))
-                .linear()
-                .reshape(new Shape(Rows.shared(1), nodes * width));
-        Var byScores = first.project(weights, 0, cues.next()).linear().splitRows(width);
-        Var spread = times(byScores, constant(graph, degrees, 1)).reshape(allNodes);
-        Var one = graph.sum(allNodes)
-                .plus(spread)
-                .plus(byChannel.apply(byWords).linear())
+                .linear();
+        Var byScores = first.project(weights, 0, cues.next()).linear();
+        Var one = graph.sum(byNode)
+                .plus(times(constant(graph, degrees, nodes), matrix(byScores, 1, wide)).reshape(byNode))
+                .plus(byWords.reshape(new Shape(Rows.each(nodes, 1), width)))
                 .relu();
-        Var mixed = timeline.remember(
-                this, byNode.apply(times(one.splitRows(width), links).reshape(allNodes)).linear());
-        Var two = second.apply(weights, mixed.splitRows(nodes)).relu();
-        Var three = third.apply(weights, two).linear().reshape(new Shape(timeline.rows(), nodes));
+        Var mixed = times(links, matrix(one, nodes, wide));
+        Var two = second.apply(weights, matrix(mixed, pairs, width)).relu();
+        Var three = times(links, matrix(third.apply(weights, two).linear(), nodes, steps));
         return timeline.remember(
-                mapping, mapping.apply(weights, times(three, links)).linear());
+                mapping, mapping.apply(weights, transposed(three, timeline.rows())).linear());
+    }
+
+    private record Transposition(int rows, int cols) {}
+
+    private static Var transposed(Var matrix, Rows into) {
+        int rows = matrix.rows().capacity();
+        int cols = matrix.cols();
+        Shape column = new Shape(Rows.each(1, rows * cols), 1);
+        Tensor index = matrix.graph().constant(new Transposition(rows, cols), arena -> {
+            int[] sources = new int[rows * cols];
+            for (int col = 0, at = 0; col < cols; col++) {
+                for (int row = 0; row < rows; row++) {
+                    sources[at++] = row * cols + col;
+                }
+            }
+            return arena.upload(column.rows(), 1, sources);
+        });
+        return matrix.graph()
+                .sum(column)
+                .plusGathered(matrix.reshape(column), index)
+                .linear()
+                .reshape(new Shape(into, rows));
+    }
+
+    private static Var matrix(Var values, int rows, int cols) {
+        return values.reshape(new Shape(Rows.shared(rows), cols));
     }
 
     private static Var constant(Graph graph, float[] values, int rows) {

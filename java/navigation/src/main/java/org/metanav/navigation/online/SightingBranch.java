@@ -1,5 +1,7 @@
 package org.metanav.navigation.online;
 
+import org.metanav.kernels.Shape;
+
 import java.util.Collections;
 import org.metanav.learn.layer.Convolution1d;
 import org.metanav.learn.layer.Layout;
@@ -25,18 +27,16 @@ final class SightingBranch implements Branch {
     private record Sighting(Detection box, double x, double z, double sin, double cos) {}
 
     private final int width;
-    private final Convolution1d first;
-    private final Convolution1d second;
-    private final Linear pooling;
+    private final Linear first;
+ private final Linear second;
+ private final Linear third;
     private final Linear gates;
 
     SightingBranch(Layout layout, NetworkSize size) {
         width = Branch.width(size);
-        int channels = Math.max(2, width / 2);
-        first = new Convolution1d(layout, "sightings.0", new Convolution1d.Size(KEPT, SIZE, channels, TAPS, 1), false);
-        second = new Convolution1d(
-                layout, "sightings.1", new Convolution1d.Size(KEPT, channels, channels, TAPS, TAPS), false);
-        pooling = new Linear(layout, "sightings.pooling", KEPT * channels, width, 1);
+        first = new Linear(layout, "sightings.0", TAPS * SIZE, width);
+        second = new Linear(layout, "sightings.1", TAPS * width, width);
+        third = new Linear(layout, "sightings.2", TAPS * width, width, 1);
         gates = new Linear(layout, "sightings.gate", size.word(), 4 * width, 1);
     }
 
@@ -72,15 +72,16 @@ final class SightingBranch implements Branch {
     /** An LSTM's cell is the target's gate: it scales and shifts the pooled sightings by functions of the word. */
     @Override
     public Var apply(Weights weights, Timeline timeline, Var frame, Iterator<Var> cues) {
-        Var one = timeline.remember(first, rectified(first.apply(weights, cues.next())));
-        Var two = timeline.remember(second, rectified(second.apply(weights, one)));
-        Var pooled = timeline.remember(pooling, pooling.apply(weights, two).linear());
+        Var one = convolve(first, weights, cues.next(), KEPT / TAPS);
+        Var two = convolve(second, weights, one, TAPS);
+        Var pooled = timeline.remember(third, third.apply(weights, two).linear());
         return Rowwise.apply(RowFunction.LSTM_CELL, 0, null, gates.apply(weights, cues.next()).linear(), pooled)
                 .get(0);
     }
 
-    private static Var rectified(Var rows) {
-        return rows.graph().sum(rows.shape()).plus(rows).relu();
+    /** A convolution whose stride is its number of taps: its patches are the row's pieces, where they lie. */
+    private Var convolve(Linear layer, Weights weights, Var signals, int patches) {
+        return layer.apply(weights, signals.splitRows(patches)).relu().reshape(new Shape(signals.rows(), patches * width));
     }
 
     @Override

@@ -55,7 +55,9 @@ final class Tiny {
                 16,
                 actions.actions(),
                 new NetworkSize.Decoder(2, 2, 5));
-        return new Agent(new OnlineNetwork(size, settings), classes, WordVectors.hashed(TARGETS, 3));
+        WordVectors words = WordVectors.hashed(TARGETS, 3);
+        Priors priors = Priors.of(settings.method(), TASKS, classes, words);
+        return new Agent(new OnlineNetwork(size, settings, priors), classes, words);
     }
 
     static OnlineTrainer trainer(Device device, Settings settings) {
