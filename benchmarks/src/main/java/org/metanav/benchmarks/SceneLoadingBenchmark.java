@@ -1,17 +1,16 @@
 package org.metanav.benchmarks;
 
-import java.util.Comparator;
-import java.nio.file.Files;
-import org.metanav.navigation.source.Found;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.metanav.navigation.room.RecordedScene;
-import org.metanav.navigation.source.SampleScenes;
-import org.metanav.navigation.room.Scene;
-import org.metanav.navigation.source.SceneFolder;
-import java.util.stream.Stream;
-
+import java.util.Comparator;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.metanav.navigation.room.RecordedScene;
+import org.metanav.navigation.room.Scene;
+import org.metanav.navigation.source.Found;
+import org.metanav.navigation.source.SampleScenes;
+import org.metanav.navigation.source.SceneFolder;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -60,7 +59,8 @@ public class SceneLoadingBenchmark {
                 new SampleScenes(1, 576 * scale, 2).maps(folder);
                 yield 576L * scale;
             }
-            default -> throw new IllegalArgumentException("the formats are offline, matterport and maps, not " + format);
+            default ->
+                throw new IllegalArgumentException("the formats are offline, matterport and maps, not " + format);
         };
         if (load() != expected) {
             throw new IllegalStateException("not all that was written has been read");
