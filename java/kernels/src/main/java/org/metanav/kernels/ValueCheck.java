@@ -10,6 +10,9 @@ import java.util.function.ToIntFunction;
  * @param firstWrong the first element of a piece that breaks the rule, or -1. Several threads may call it at once
  */
 public record ValueCheck(String rule, ToIntFunction<ByteBuffer> firstWrong) {
+    /** For values that are known to be right. It reads none. */
+    public static final ValueCheck NONE = new ValueCheck("anything", piece -> -1);
+
     public static final ValueCheck FINITE_FLOATS = new ValueCheck("finite", piece -> {
         for (int i = 0, count = piece.limit() / Float.BYTES; i < count; i++) {
             if (!Float.isFinite(piece.getFloat(i * Float.BYTES))) {

@@ -45,7 +45,7 @@ public final class Actor implements AutoCloseable {
         }
         float total = 0;
         for (int action = 0; action < choices; action++) {
-            total += (float) StrictMath.exp(heads[first + action] - top);
+            total += (float) Math.exp(heads[first + action] - top);
             heads[first + action] = total;
         }
         double drawn = random.nextDouble() * total;

@@ -9,7 +9,6 @@ import org.metanav.kernels.InequalityKernels.Groups;
 import org.metanav.kernels.Rows;
 import org.metanav.kernels.Span;
 import org.metanav.kernels.Type;
-import org.metanav.kernels.ValueCheck;
 
 /** One or many vectors of incomes. Their memory isn't copied, so don't change it during a call. */
 public final class Incomes {
@@ -18,7 +17,7 @@ public final class Incomes {
 
     public static final double MOST = 1e290;
 
-    private static final String RANGE = "from " + LEAST + " to " + MOST;
+    static final String RANGE = "from " + LEAST + " to " + MOST;
     private static final int UNKNOWN = -2;
 
     final Span values;
@@ -89,25 +88,16 @@ public final class Incomes {
         return (int) values.length();
     }
 
-    private static boolean isInRange(double income) {
+    static boolean isInRange(double income) {
         return income >= LEAST && income <= MOST;
     }
 
-    /** What a call asks of each income. */
-    ValueCheck checkFor(Inequality measure) {
-        boolean mayBeZero = measure.isDefinedAtZero();
-        if (firstZero >= 0 && !mayBeZero) {
+    /** Refuses a zero that is known already, and that the measure can't take. */
+    IncomeCheck checkFor(Inequality measure) {
+        if (firstZero >= 0 && !measure.isDefinedAtZero()) {
             throw new ArithmeticException(measure + whyNotFinite());
         }
-        return new ValueCheck(mayBeZero ? "0, or " + RANGE : RANGE, piece -> {
-            for (int i = 0, count = piece.limit() / Double.BYTES; i < count; i++) {
-                double income = piece.getDouble(i * Double.BYTES);
-                if (!isInRange(income) && !(mayBeZero && income == 0)) {
-                    return i;
-                }
-            }
-            return -1;
-        });
+        return new IncomeCheck(measure);
     }
 
     String whyNotFinite() {

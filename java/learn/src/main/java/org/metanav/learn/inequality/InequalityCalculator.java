@@ -67,7 +67,8 @@ public final class InequalityCalculator implements AutoCloseable {
         Rows rows = incomes.lengths.length == 1 ? Rows.each(1, incomes.count()) : Rows.ragged(arena, incomes.lengths);
         Shape shape = new Shape(rows, 1);
         try (Exchange exchange = new Exchange(arena)) {
-            ValueCheck check = incomes.checkFor(measure);
+            IncomeCheck range = incomes.checkFor(measure);
+            ValueCheck check = range.ofIncomes();
             // Gini's ranking reads the incomes three times, and would write out of bounds if they changed meanwhile.
             Tensor values = measure.kind() == Kind.GINI
                     ? exchange.read("incomes", incomes.values, Type.DOUBLE, shape, check)
@@ -82,9 +83,9 @@ public final class InequalityCalculator implements AutoCloseable {
             measure.kernels(groupsOf(measure, incomes, rows)).reduce(values, direction, indices, slopes, product);
             double[] result = new double[rows.tasks()];
             Results results = new Results(exchange, measure, incomes);
-            results.write("value", indices, Span.of(result));
-            results.write("gradient", slopes, gradient);
-            results.write("Hessian", product, curvature == null ? null : curvature.product);
+            results.write("value", indices, Span.of(result), ValueCheck.FINITE_DOUBLES);
+            results.write("gradient", slopes, gradient, range.ofGradient());
+            results.write("Hessian", product, curvature == null ? null : curvature.product, ValueCheck.FINITE_DOUBLES);
             return result;
         }
     }
@@ -100,10 +101,10 @@ public final class InequalityCalculator implements AutoCloseable {
     }
 
     private record Results(Exchange exchange, Inequality measure, Incomes incomes) {
-        void write(String what, @Nullable Tensor result, @Nullable Span span) {
+        void write(String what, @Nullable Tensor result, @Nullable Span span, ValueCheck check) {
             try {
                 if (result != null && span != null) {
-                    exchange.write("the " + what, result, span, ValueCheck.FINITE_DOUBLES);
+                    exchange.write("the " + what, result, span, check);
                 }
             } catch (ArithmeticException e) {
                 throw new ArithmeticException("the " + what + " of " + measure + incomes.whyNotFinite());

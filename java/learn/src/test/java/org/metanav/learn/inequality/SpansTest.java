@@ -17,6 +17,7 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
 import net.jqwik.api.lifecycle.AfterProperty;
 import org.metanav.kernels.Device;
 import org.metanav.kernels.Span;
@@ -112,6 +113,34 @@ class SpansTest {
                 assertThatIllegalArgumentException()
                         .isThrownBy(() -> calculator.indices(Inequality.gini(), withZero, Span.of(wrong)));
             }
+        }
+    }
+
+    /** Incomes in a middle range have their gradient trusted, unread. */
+    @Property(seed = "4", tries = 300)
+    void aGradientIsFiniteOrThrows(
+            @ForAll @Size(min = 1, max = 5) List<@IntRange(min = -4, max = 4) Integer> sizes,
+            @ForAll @IntRange(max = 7) int kind) {
+        double[] choices = {0, 1e-290, 1e-150, 1e-50, 1, 3, 1e50, 1e150, 1e290};
+        double[] values = sizes.stream().mapToDouble(size -> choices[size + 4]).toArray();
+        Inequality measure = List.of(
+                        Inequality.none(),
+                        Inequality.theil(),
+                        Inequality.theilWithin(),
+                        Inequality.theilBetween(),
+                        Inequality.gini(),
+                        Inequality.logVariance(),
+                        Inequality.entropy(-3),
+                        Inequality.atkinson(9))
+                .get(kind);
+        Incomes incomes = Incomes.of(values)
+                .groupedBy(IntStream.range(0, values.length).map(i -> i % 2).toArray());
+        try {
+            assertThat(Arrays.stream(calculator.withGradient(measure, incomes).gradient()))
+                    .allMatch(Double::isFinite);
+        } catch (ArithmeticException e) {
+            assertThat(kind > 5 || sizes.stream().anyMatch(size -> size < -1 || size > 2))
+                    .isTrue();
         }
     }
 
