@@ -2,8 +2,8 @@ package org.metanav.kernels;
 
 import java.lang.ref.Reference;
 import java.nio.Buffer;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import org.metanav.kernels.HostPieces.Direction;
@@ -16,7 +16,7 @@ import org.metanav.kernels.HostPieces.Direction;
 public final class Exchange implements AutoCloseable {
     private final Arena arena;
     private final Device device;
-    private final Map<Tensor, Span> borrowed = new IdentityHashMap<>();
+    private final Map<Tensor, Span> borrowed = new HashMap<>();
     private final Set<Long> streams = new HashSet<>();
 
     public Exchange(Arena arena) {
@@ -124,10 +124,11 @@ public final class Exchange implements AutoCloseable {
     /** Lets the callers' streams go on once this work is done. Until now, their buffers couldn't be collected. */
     @Override
     public void close() {
-        synchronized (device) {
-            streams.forEach(stream -> device.backend().precede(stream));
-            streams.clear();
-            borrowed.clear();
+        try {
+            synchronized (device) {
+                streams.forEach(stream -> device.backend().precede(stream));
+            }
+        } finally {
             Reference.reachabilityFence(borrowed);
         }
     }
