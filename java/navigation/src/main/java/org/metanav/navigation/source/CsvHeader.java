@@ -20,6 +20,7 @@ import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 import org.metanav.learn.io.BadFileException;
+import org.metanav.learn.io.RowLimit;
 
 /**
  * The row that names a table's columns, and the delimiter that splits it. Titles and notes may stand above it.
@@ -74,13 +75,17 @@ public record CsvHeader(char delimiter, long row, List<String> names) {
     /** Streams the rows below the header, empty ones included. */
     public void forEachRow(Path file, BufferedReader text, RowReader reader) throws IOException {
         long line = 1;
-        try (CSVParser parser = format(delimiter).parse(text)) {
+        RowLimit limit = new RowLimit(text);
+        try (CSVParser parser = format(delimiter).parse(limit)) {
             for (CSVRecord record : parser) {
+                limit.rowEnded();
                 if (record.getRecordNumber() > row) {
                     reader.accept(line, record.values());
                 }
                 line = parser.getCurrentLineNumber() + 1;
             }
+        } catch (IllegalArgumentException e) {
+            throw new BadFileException(file, "line " + line + ": " + e.getMessage(), e);
         } catch (UncheckedIOException e) {
             if (e.getCause() instanceof CSVException) {
                 throw new BadFileException(
