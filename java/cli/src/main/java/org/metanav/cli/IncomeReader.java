@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.metanav.learn.io.BadFileException;
-import org.metanav.learn.io.RowLimit;
 import org.metanav.navigation.source.CsvHeader;
 
 /** Streams a table's rows into an {@link IncomeTable}, and refuses those that are not one income each. */
@@ -41,7 +40,6 @@ final class IncomeReader {
     private IncomeReader(Path file, CsvHeader header, String column, @Nullable String group) throws BadFileException {
         this.file = file;
         this.header = header;
-        this.lastLine = header.row();
         this.namedWidth = header.namedWidth();
         this.incomeIndex = header.indexOf(file, column);
         this.groupIndex = group == null ? NO_COLUMN : header.indexOf(file, group);
@@ -54,23 +52,15 @@ final class IncomeReader {
 
     static IncomeTable read(Path file, String column, @Nullable String group) throws IOException {
         BadFileException.requireFile(file);
-        try (RowLimit limit = new RowLimit(new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8))) {
-            BufferedReader text = new BufferedReader(limit);
+        try (BufferedReader text =
+                new BufferedReader(new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8))) {
             CsvHeader header = CsvHeader.find(file, text, column);
-            return new IncomeReader(file, header, column, group).readRows(text, limit);
+            return new IncomeReader(file, header, column, group).readRows(text);
         }
     }
 
-    private IncomeTable readRows(BufferedReader text, RowLimit limit) throws IOException {
-        try {
-            header.forEachRow(file, text, (line, cells) -> {
-                limit.rowEnded();
-                accept(line, cells);
-            });
-        } catch (IllegalArgumentException e) {
-            throw new BadFileException(
-                    file, "a row after line " + lastLine + " is " + e.getMessage() + "; check its quotes", e);
-        }
+    private IncomeTable readRows(BufferedReader text) throws IOException {
+        header.forEachRow(file, text, this::accept);
         if (incomes.count() == 0) {
             throw new BadFileException(file, "has no rows below its header");
         }

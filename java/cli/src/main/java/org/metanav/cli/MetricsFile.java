@@ -1,8 +1,8 @@
 package org.metanav.cli;
 
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +17,7 @@ import org.apache.commons.csv.CSVPrinter;
 import org.apache.commons.csv.CSVRecord;
 import org.metanav.learn.io.AtomicFile;
 import org.metanav.learn.io.BadFileException;
+import org.metanav.learn.io.RowLimit;
 import org.metanav.learn.meta.Adaptation;
 import org.metanav.learn.meta.MetaGradient;
 import org.metanav.navigation.run.RunFolder;
@@ -64,9 +65,10 @@ final class MetricsFile implements AutoCloseable {
     }
 
     private void keepRows(CSVPrinter kept, long iterations) throws IOException {
-        try (BufferedReader text = Files.newBufferedReader(file);
+        try (RowLimit text = new RowLimit(Files.newBufferedReader(file));
                 CSVParser rows = FORMAT.parse(text)) {
             for (CSVRecord row : rows) {
+                text.rowEnded();
                 if (row.getRecordNumber() > iterations + 1) {
                     return;
                 }
@@ -77,7 +79,7 @@ final class MetricsFile implements AutoCloseable {
                     add(kept, row.toList());
                 }
             }
-        } catch (NumberFormatException e) {
+        } catch (IllegalArgumentException | UncheckedIOException e) {
             throw new BadFileException(
                     file, "is not as training left it (" + e.getMessage() + "): move it away, and resume again", e);
         }

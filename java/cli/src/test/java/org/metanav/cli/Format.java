@@ -22,7 +22,7 @@ record Format(String name, Kind kind, String file, Sample sample, Reader reader)
         SAFETENSORS,
         /** It gives its own length, and what follows is not read. */
         HDF5,
-        BINARY
+        OTHER
     }
 
     /** Writes the file, and any others that its reader needs. */

@@ -1,6 +1,6 @@
 package org.metanav.cli;
 
-import static org.metanav.cli.Format.Kind.BINARY;
+import static org.metanav.cli.Format.Kind.OTHER;
 import static org.metanav.cli.Format.Kind.HDF5;
 import static org.metanav.cli.Format.Kind.JSON;
 import static org.metanav.cli.Format.Kind.SAFETENSORS;
@@ -12,11 +12,13 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.metanav.cli.report.Metrics;
 import org.metanav.kernels.Arena;
 import org.metanav.kernels.Device;
 import org.metanav.learn.io.BadFileException;
@@ -59,7 +61,7 @@ final class Formats {
         return List.of(
                 new Format("glove", TABLE, "words", text(vectors), reader),
                 new Format("word2vec-text", TABLE, "words", text("3 2\n" + vectors), reader),
-                new Format("word2vec-binary", BINARY, "words", text("2 1\nalarm \0\0\0@\nclock \0\0@@\n"), reader),
+                new Format("word2vec-binary", OTHER, "words", text("2 1\nalarm \0\0\0@\nclock \0\0@@\n"), reader),
                 new Format("words-hdf5", HDF5, "words", hdf5, reader));
     }
 
@@ -75,6 +77,8 @@ final class Formats {
                 new Format("safetensors", SAFETENSORS, "tensors", Formats::writeTensors, Formats::readTensors),
                 new Format("settings", JSON, "settings.json", run, Formats::readRun),
                 new Format("checkpoint", SAFETENSORS, "checkpoint.safetensors", checkpoint, Formats::readRun),
+                new Format("metrics-reported", OTHER, "metrics.csv", Formats::writeMetrics, Formats::reportMetrics),
+                new Format("metrics-resumed", OTHER, "metrics.csv", Formats::writeMetrics, Formats::resumeMetrics),
                 new Format("case", SAFETENSORS, "case", Formats::writeCase, Formats::readCase),
                 new Format(
                         "options",
@@ -134,6 +138,21 @@ final class Formats {
             return List.of(
                     stored.history(), stored.run().settings(), stored.run().split());
         }
+    }
+
+    private static void writeMetrics(Path folder, Path file) throws IOException {
+        Files.writeString(folder.resolve("settings.json"), "");
+        new MetricsFile(new RunFolder(folder), 0, 0).close();
+        Files.writeString(file, ("1" + ",0.25".repeat(12) + "\n").repeat(3), StandardOpenOption.APPEND);
+    }
+
+    private static Object reportMetrics(Path folder, Path file) throws IOException {
+        return Metrics.read(new RunFolder(folder), new RunFolder.History(3, 1, List.of()));
+    }
+
+    private static Object resumeMetrics(Path folder, Path file) throws IOException {
+        new MetricsFile(new RunFolder(folder), 3, 0).close();
+        return Files.size(file);
     }
 
     private static void writeCase(Path folder, Path file) throws IOException {

@@ -1,6 +1,6 @@
 package org.metanav.cli;
 
-import static org.metanav.cli.Format.Kind.BINARY;
+import static org.metanav.cli.Format.Kind.OTHER;
 import static org.metanav.cli.Format.Kind.HDF5;
 import static org.metanav.cli.Format.Kind.JSON;
 import static org.metanav.cli.Format.Kind.SAFETENSORS;
@@ -63,7 +63,7 @@ final class SceneFormats {
         Format.Sample matterport = (folder, file) -> write(folder, MATTERPORT);
         Format.Sample maps = (folder, file) -> new SampleScenes(1, 12, 2).maps(folder);
         return List.of(
-                inFolder("ithor-layout", BINARY, "layouts/FloorPlan301-layout.npy", ithor),
+                inFolder("ithor-layout", OTHER, "layouts/FloorPlan301-layout.npy", ithor),
                 inFolder("ithor-objects", JSON, "objects/FloorPlan301_physics.json.gz", ithor),
                 inFolder("offline-graph", JSON, "FloorPlan1/graph.json", offline),
                 inFolder("offline-visible", JSON, "FloorPlan1/visible_object_map.json", offline),
@@ -74,7 +74,7 @@ final class SceneFormats {
                 inFolder("matterport-types", JSON, "house_pano_info.json", matterport),
                 inFolder("matterport-categories", TABLE, "category_mapping.tsv", matterport),
                 inFolder("matterport-features", TABLE, "ResNet-152-imagenet.tsv", matterport),
-                inFolder("map", BINARY, "House0_0_map.npy", maps),
+                inFolder("map", OTHER, "House0_0_map.npy", maps),
                 inFolder("map-origin", JSON, "House0_0_map.json", maps),
                 inFolder("map-episodes", JSON, "content/House0_episodes.json.gz", maps),
                 pack("pack-geometry", ithor),
