@@ -22,7 +22,7 @@ interface Workload {
 
             @Override
             public void run() {
-                work.get();
+                firstResult();
             }
         };
     }
