@@ -1,16 +1,17 @@
 package org.metanav.cli;
 
-import org.metanav.kernels.Device;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import org.metanav.navigation.run.Scenes;
-import org.metanav.navigation.train.Settings;
-import org.metanav.navigation.train.Trainer;
-import org.metanav.navigation.run.TrainingPlan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.metanav.kernels.Device;
+import org.metanav.navigation.run.Scenes;
+import org.metanav.navigation.run.TrainingPlan;
+import org.metanav.navigation.train.Settings;
+import org.metanav.navigation.train.Trainer;
 
 /** Trains some methods for one iteration on a GPU and on the CPU, all in one process, and fails if they differ. */
 final class MethodsOnBothDevices {

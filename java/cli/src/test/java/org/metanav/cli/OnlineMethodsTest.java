@@ -66,9 +66,13 @@ class OnlineMethodsTest {
     void aBaselineIsScoredWithoutItsTrainingRooms(String method) throws IOException {
         Path run = train(method);
         Path heldOut = CorridorScenes.write(folder.resolve("held-out"), 322);
-        assertThat(Outcome.of("evaluate", run, "--episodes 4 --json --scenes", heldOut).json().get("after"))
+        assertThat(Outcome.of("evaluate", run, "--episodes 4 --json --scenes", heldOut)
+                        .json()
+                        .get("after"))
                 .isNotNull()
-                .isEqualTo(Outcome.of("evaluate", run, "--episodes 4 --json").json().get("after"));
+                .isEqualTo(Outcome.of("evaluate", run, "--episodes 4 --json")
+                        .json()
+                        .get("after"));
     }
 
     @Test

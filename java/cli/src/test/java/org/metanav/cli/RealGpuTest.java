@@ -11,12 +11,12 @@ class RealGpuTest extends GpuChecks {
     @Test
     void logTrainsAsOnTheCpu() throws IOException, InterruptedException {
         compareLogTraining();
-        }
+    }
 
-        @Test
-        void theOtherMethodsTrainAsOnTheCpu() throws IOException, InterruptedException {
-            compareOtherMethods();
-        }
+    @Test
+    void theOtherMethodsTrainAsOnTheCpu() throws IOException, InterruptedException {
+        compareOtherMethods();
+    }
 
     @Test
     void aHostProgramGetsTheCpusResultsOnItsOwnMemoryAndStream() throws IOException, InterruptedException {

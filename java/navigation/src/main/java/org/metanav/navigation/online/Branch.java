@@ -1,12 +1,12 @@
 package org.metanav.navigation.online;
 
-import java.util.List;
-import org.metanav.navigation.policy.NetworkSize;
-import org.metanav.learn.layer.Timeline;
-import org.metanav.learn.autograd.Var;
-import org.metanav.learn.layer.Weights;
-
 import java.util.Iterator;
+import java.util.List;
+import org.metanav.learn.autograd.Var;
+import org.metanav.learn.layer.Timeline;
+import org.metanav.learn.layer.Weights;
+import org.metanav.navigation.policy.NetworkSize;
+
 /** A further input of a {@link RecurrentNetwork}'s fusion layer. */
 interface Branch {
     /** Serves one episode, and may remember its earlier observations. */

@@ -1,10 +1,10 @@
 package org.metanav.navigation.online;
 
 import java.util.ArrayList;
-import org.metanav.navigation.world.ClassList;
 import java.util.List;
-import org.metanav.navigation.policy.NetworkSize;
 import org.jspecify.annotations.Nullable;
+import org.metanav.navigation.policy.NetworkSize;
+import org.metanav.navigation.world.ClassList;
 
 /** What a class map shows of one type of object: the box around its cells, and a score that grows with their number. */
 final class Detection {

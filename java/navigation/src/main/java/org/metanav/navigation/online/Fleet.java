@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.metanav.learn.layer.Parameters;
 import org.metanav.learn.online.OnlineWalk;
 import org.metanav.learn.online.Teacher;
-
 import org.metanav.navigation.train.Agent;
 import org.metanav.navigation.train.Settings;
 

@@ -1,21 +1,19 @@
 package org.metanav.navigation.online;
 
-import org.metanav.kernels.Tensor;
-
 import java.util.Arrays;
-import org.metanav.learn.autograd.ColumnMap;
-import org.metanav.learn.autograd.Graph;
-import org.metanav.learn.layer.Layout;
-import org.metanav.learn.layer.Linear;
+import java.util.Iterator;
 import java.util.List;
-import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.kernels.Rows;
 import org.metanav.kernels.Shape;
-import org.metanav.learn.layer.Timeline;
+import org.metanav.kernels.Tensor;
+import org.metanav.learn.autograd.Graph;
 import org.metanav.learn.autograd.Var;
+import org.metanav.learn.layer.Layout;
+import org.metanav.learn.layer.Linear;
+import org.metanav.learn.layer.Timeline;
 import org.metanav.learn.layer.Weights;
+import org.metanav.navigation.policy.NetworkSize;
 
-import java.util.Iterator;
 /** Scene priors: three graph layers with a node for each type of object, over how often two types share a frame. */
 final class GraphBranch implements Branch {
     static final String ADJACENCY = "adjacency";
@@ -31,7 +29,6 @@ final class GraphBranch implements Branch {
     private final Linear second;
     private final Linear third;
     private final Linear mapping;
-    
 
     GraphBranch(Layout layout, NetworkSize size, Priors priors) {
         nodes = Detection.types(size);
@@ -54,14 +51,14 @@ final class GraphBranch implements Branch {
         second = new Linear(layout, "graph.1", width, width);
         third = new Linear(layout, "graph.2", width, 1, 1);
         mapping = new Linear(layout, "graph.output", nodes, outputs, 1);
-        
     }
 
     /** D^-1/2 (C + I) D^-1/2, from the frames C that show each pair of types. D holds the sums of the rows. */
     static float[] normalised(long[][] together) {
         int nodes = together.length;
-        double[] sums =
-                Arrays.stream(together).mapToDouble(row -> Arrays.stream(row).sum() + 1.0).toArray();
+        double[] sums = Arrays.stream(together)
+                .mapToDouble(row -> Arrays.stream(row).sum() + 1.0)
+                .toArray();
         float[] matrix = new float[nodes * nodes];
         for (int from = 0; from < nodes; from++) {
             for (int to = 0; to < nodes; to++) {
@@ -98,14 +95,16 @@ final class GraphBranch implements Branch {
                 .linear();
         Var byScores = first.project(weights, 0, cues.next()).linear();
         Var one = graph.sum(byNode)
-                .plus(times(constant(graph, degrees, nodes), matrix(byScores, 1, wide)).reshape(byNode))
+                .plus(times(constant(graph, degrees, nodes), matrix(byScores, 1, wide))
+                        .reshape(byNode))
                 .plus(byWords.reshape(new Shape(Rows.each(nodes, 1), width)))
                 .relu();
         Var mixed = times(links, matrix(one, nodes, wide));
         Var two = second.apply(weights, matrix(mixed, pairs, width)).relu();
         Var three = times(links, matrix(third.apply(weights, two).linear(), nodes, steps));
         return timeline.remember(
-                mapping, mapping.apply(weights, transposed(three, timeline.rows())).linear());
+                mapping,
+                mapping.apply(weights, transposed(three, timeline.rows())).linear());
     }
 
     private record Transposition(int rows, int cols) {}
@@ -135,7 +134,8 @@ final class GraphBranch implements Branch {
     }
 
     private static Var constant(Graph graph, float[] values, int rows) {
-        return graph.leaf(graph.constant(values, arena -> arena.upload(Rows.shared(rows), values.length / rows, values)));
+        return graph.leaf(
+                graph.constant(values, arena -> arena.upload(Rows.shared(rows), values.length / rows, values)));
     }
 
     private static Var times(Var rows, Var matrix) {

@@ -3,22 +3,22 @@ package org.metanav.navigation.online;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import org.metanav.learn.autograd.ColumnMap;
 import java.util.Comparator;
-import org.metanav.learn.layer.Functions;
-import java.util.stream.IntStream;
-import org.metanav.learn.layer.Layout;
-import org.metanav.learn.layer.Linear;
+import java.util.Iterator;
 import java.util.List;
-import org.metanav.navigation.policy.NetworkSize;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Rows;
 import org.metanav.kernels.Shape;
-import org.metanav.learn.layer.Timeline;
+import org.metanav.learn.autograd.ColumnMap;
 import org.metanav.learn.autograd.Var;
+import org.metanav.learn.layer.Functions;
+import org.metanav.learn.layer.Layout;
+import org.metanav.learn.layer.Linear;
+import org.metanav.learn.layer.Timeline;
 import org.metanav.learn.layer.Weights;
+import org.metanav.navigation.policy.NetworkSize;
 
-import java.util.Iterator;
 /** A frame's detections, each embedded by one layer, and then added up (HOZ) or weighted by their relevance (DAT). */
 final class ObjectBranch implements Branch {
     /** The detections that are read: the target's, and then those with the highest scores. */
@@ -41,7 +41,8 @@ final class ObjectBranch implements Branch {
         width = Branch.width(size);
         embedding = linear(layout, "objects", width, Linear.RELU_GAIN, types, BOX, size.visual());
         toEachSlot = new ColumnMap(1, SLOTS, width, slot -> new int[] {0});
-        sumOfSlots = new ColumnMap(SLOTS, 1, width, all -> IntStream.range(0, SLOTS).toArray());
+        sumOfSlots =
+                new ColumnMap(SLOTS, 1, width, all -> IntStream.range(0, SLOTS).toArray());
         search = searches
                 ? new Search(
                         linear(layout, "search.table", types, 1, size.word()),
@@ -92,7 +93,8 @@ final class ObjectBranch implements Branch {
                 .plus(embedding.bias(weights))
                 .linear();
         Var objects = timeline.remember(
-                embedding, toEachSlot.apply(appearance).plus(own.reshape(allSlots)).relu());
+                embedding,
+                toEachSlot.apply(appearance).plus(own.reshape(allSlots)).relu());
         if (search == null) {
             return sumOfSlots.apply(objects).linear();
         }

@@ -27,12 +27,17 @@ public final class Observation {
     private final @Nullable Odometry odometry;
     private final @Nullable Observation goal;
 
-    private Observation(Features features, byte[] classMap, @Nullable Scan scan, @Nullable Odometry odometry, @Nullable Observation goal) {
+    private Observation(
+            Features features,
+            byte[] classMap,
+            @Nullable Scan scan,
+            @Nullable Odometry odometry,
+            @Nullable Observation goal) {
         this.features = features;
         this.classMap = classMap;
         this.scan = scan;
- this.odometry = odometry;
- this.goal = goal;
+        this.odometry = odometry;
+        this.goal = goal;
     }
 
     /** A frame's features, and its 10 x 10 map of classes from the agent's class list, row by row. Both are copied. */
@@ -118,7 +123,12 @@ public final class Observation {
 
     /** The same, without need of its simulator. */
     Observation detached() {
-        return new Observation(features instanceof OnHost ? features : new OnHost(features()), classMap, scan, odometry, goal == null ? null : goal.detached());
+        return new Observation(
+                features instanceof OnHost ? features : new OnHost(features()),
+                classMap,
+                scan,
+                odometry,
+                goal == null ? null : goal.detached());
     }
 
     /** A row of features for each observation. Rows of one table stay on its device. */

@@ -12,8 +12,9 @@ public record Odometry(double x, double z, double degrees) {
 
     public Odometry {
         if (!(Math.abs(x) <= MAX_METRES && Math.abs(z) <= MAX_METRES && Double.isFinite(degrees))) {
-            throw new IllegalArgumentException("odometry must lie within " + MAX_METRES
-                    + " m of its origin, with a finite heading, not at " + x + ", " + z + " and " + degrees + " degrees");
+            throw new IllegalArgumentException(
+                    "odometry must lie within " + MAX_METRES + " m of its origin, with a finite heading, not at " + x
+                            + ", " + z + " and " + degrees + " degrees");
         }
     }
 }

@@ -1,10 +1,9 @@
 package org.metanav.navigation.online;
 
-import org.metanav.learn.io.HostTensor;
 import java.util.List;
 import java.util.Map;
-
 import org.jspecify.annotations.Nullable;
+import org.metanav.learn.io.HostTensor;
 import org.metanav.learn.layer.Layout;
 import org.metanav.learn.layer.Parameters;
 import org.metanav.learn.layer.Transformer;
@@ -17,7 +16,6 @@ import org.metanav.learn.online.Schedule;
 import org.metanav.learn.online.Senses;
 import org.metanav.navigation.policy.Network;
 import org.metanav.navigation.policy.NetworkSize;
-
 import org.metanav.navigation.train.Agent;
 import org.metanav.navigation.train.InEpisode;
 import org.metanav.navigation.train.Settings;
@@ -27,7 +25,7 @@ public final class OnlineNetwork implements Network {
     private final NetworkSize size;
     private final Settings.Method method;
     private final int interval;
- private final Priors priors;
+    private final Priors priors;
     private final Layout layout = new Layout();
     private final RecurrentPolicy policy;
     private final @Nullable Transformer decoder;
@@ -70,7 +68,8 @@ public final class OnlineNetwork implements Network {
             case PEANUT -> new MapPredictor(layout, size);
             case TDVG -> new SiameseNetwork(layout, size);
             case GCN -> branching(1, false, new GraphBranch(layout, size, priors));
-            case HOZ -> branching(2, false, new ObjectBranch(layout, size, false), new ZoneBranch(layout, size, priors));
+            case HOZ ->
+                branching(2, false, new ObjectBranch(layout, size, false), new ZoneBranch(layout, size, priors));
             case DAT -> branching(2, true, new ObjectBranch(layout, size, true), new SightingBranch(layout, size));
             // The control of LOG and SAVN adds its gradient up in their order.
             default -> new RecurrentNetwork(layout, size, RecurrentNetwork.Design.PLAIN, false);

@@ -1,32 +1,31 @@
 package org.metanav.navigation.online;
 
-import org.metanav.navigation.train.Agent;
+import java.io.IOException;
+import java.nio.FloatBuffer;
 import java.util.Arrays;
-import java.util.function.BiConsumer;
-import org.metanav.navigation.world.ClassList;
 import java.util.Collections;
-import org.metanav.kernels.Device;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.metanav.learn.io.HostTensor;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.metanav.kernels.Device;
+import org.metanav.learn.io.HostTensor;
+import org.metanav.learn.io.SafetensorsFile;
 import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.navigation.room.RecordedScene;
-import org.metanav.navigation.world.RoomGraph;
 import org.metanav.navigation.room.RoomType;
-import org.metanav.learn.io.SafetensorsFile;
-import java.util.Set;
+import org.metanav.navigation.train.Agent;
 import org.metanav.navigation.train.Settings;
-import java.util.stream.Stream;
-import org.metanav.navigation.world.Task;
-import java.util.TreeMap;
 import org.metanav.navigation.words.WordVectors;
+import org.metanav.navigation.world.ClassList;
+import org.metanav.navigation.world.RoomGraph;
+import org.metanav.navigation.world.Task;
 import org.metanav.navigation.world.World;
-
-import java.nio.FloatBuffer;
 
 /** What a network knows of its training rooms before it trains. Training never changes it, and a run stores it. */
 public final class Priors {
@@ -47,8 +46,8 @@ public final class Priors {
             long[][] together = new long[types][types];
             survey(tasks, classes, (room, views) -> Arrays.stream(views).forEach(view -> countPairs(view, together)));
             WordVectors hashed = WordVectors.hashed(classes.types(), words.size());
-            Stream<float[]> vectors = classes.types().stream()
-                    .map(type -> Agent.scaled((words.has(type) ? words : hashed).vector(type)));
+            Stream<float[]> vectors =
+                    classes.types().stream().map(type -> Agent.scaled((words.has(type) ? words : hashed).vector(type)));
             return new Priors(Map.of(
                     PREFIX + GraphBranch.ADJACENCY,
                     HostTensor.of(GraphBranch.normalised(together), types, types),
@@ -57,8 +56,11 @@ public final class Priors {
         }
         if (method.withoutLog() == Settings.Method.HOZ) {
             Map<RoomType, Zoning> byType = new EnumMap<>(RoomType.class);
-            survey(tasks, classes, (room, views) -> byType.computeIfAbsent(room.room().type(), type -> new Zoning(types))
-                    .add(room, views));
+            survey(
+                    tasks,
+                    classes,
+                    (room, views) -> byType.computeIfAbsent(room.room().type(), type -> new Zoning(types))
+                            .add(room, views));
             Stream<float[]> nodes = byType.values().stream().flatMap(zoning -> Arrays.stream(zoning.nodes()));
             Stream<float[]> edges = byType.values().stream().flatMap(zoning -> Arrays.stream(zoning.edges()));
             return new Priors(Map.of(
@@ -100,7 +102,8 @@ public final class Priors {
     }
 
     private static HostTensor stack(Stream<float[]> rows, long... shape) {
-        FloatBuffer all = FloatBuffer.allocate(Math.toIntExact(Arrays.stream(shape).reduce(1, Math::multiplyExact)));
+        FloatBuffer all =
+                FloatBuffer.allocate(Math.toIntExact(Arrays.stream(shape).reduce(1, Math::multiplyExact)));
         rows.forEachOrdered(all::put);
         return HostTensor.of(all.array(), shape);
     }

@@ -1,11 +1,10 @@
 package org.metanav.navigation.online;
 
-import java.util.function.Function;
-import java.util.stream.IntStream;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Rows;
 import org.metanav.learn.autograd.Graph;
@@ -69,7 +68,9 @@ final class RecurrentFleet extends Fleet {
 
     @Override
     void begin(int[] classes, List<float[]> words, long[] streams) {
- readers = IntStream.range(0, classes.length).mapToObj(i -> policy.reader(classes[i], words.get(i))).toList();
+        readers = IntStream.range(0, classes.length)
+                .mapToObj(i -> policy.reader(classes[i], words.get(i)))
+                .toList();
         seeds = streams;
         lastActions = new int[classes.length];
         Arrays.fill(lastActions, STOP);
@@ -87,7 +88,9 @@ final class RecurrentFleet extends Fleet {
     void check(Observation seen) {
         super.check(seen);
         if (settings.method() == Settings.Method.TDVG) {
-            super.check(seen.goal().orElseThrow(() -> new IllegalArgumentException("TDVG needs its goal's image with each observation")));
+            super.check(seen.goal()
+                    .orElseThrow(
+                            () -> new IllegalArgumentException("TDVG needs its goal's image with each observation")));
         }
         if (settings.method().needsOdometry() && seen.odometry().isEmpty()) {
             throw new IllegalArgumentException("HOZ and DAT need Odometry with each observation");
@@ -99,10 +102,7 @@ final class RecurrentFleet extends Fleet {
         List<@Nullable Sight> sights = new ArrayList<>();
         for (int i = 0; i < seen.size(); i++) {
             Observation own = seen.get(i);
-            sights.add(
-                    own == null
-                            ? null
-                            : readers.get(i).read(own, lastActions[i]));
+            sights.add(own == null ? null : readers.get(i).read(own, lastActions[i]));
         }
         float[][] heads = finite(walk.look(sights));
         for (int i = 0; i < heads.length; i++) {

@@ -1,19 +1,19 @@
 package org.metanav.navigation.online;
 
 import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import org.metanav.learn.autograd.ColumnMap;
+import org.metanav.learn.autograd.Var;
 import org.metanav.learn.layer.Functions;
 import org.metanav.learn.layer.Layout;
 import org.metanav.learn.layer.Linear;
-import java.util.List;
 import org.metanav.learn.layer.Lstm;
+import org.metanav.learn.layer.Timeline;
+import org.metanav.learn.layer.Weights;
 import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.navigation.policy.PolicyNetwork;
-import org.metanav.learn.layer.Timeline;
-import org.metanav.learn.autograd.Var;
-import org.metanav.learn.layer.Weights;
 
-import java.util.Iterator;
 /** A frame's features, a cue and any branches, fused and remembered by LSTMs, which give a policy and a value. */
 final class RecurrentNetwork implements SightPolicy {
     /**

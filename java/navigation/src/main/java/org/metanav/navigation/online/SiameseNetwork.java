@@ -3,15 +3,15 @@ package org.metanav.navigation.online;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import org.metanav.learn.autograd.ColumnMap;
+import org.metanav.learn.autograd.Var;
 import org.metanav.learn.layer.Layout;
 import org.metanav.learn.layer.Linear;
-import java.util.List;
+import org.metanav.learn.layer.Timeline;
+import org.metanav.learn.layer.Weights;
 import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.navigation.policy.PolicyNetwork;
-import org.metanav.learn.layer.Timeline;
-import org.metanav.learn.autograd.Var;
-import org.metanav.learn.layer.Weights;
 
 /** TDVG's network: one layer embeds both the last frames and the goal's image. It has no other memory, and no word. */
 final class SiameseNetwork implements SightPolicy {
@@ -73,8 +73,8 @@ final class SiameseNetwork implements SightPolicy {
                 visual,
                 visual.apply(weights, inputs.subList(0, HISTORY).toArray(new Var[0]))
                         .relu());
-        Var fused =
-                timeline.remember(fusion, fusion.project(weights, 0, seen).plus(goal).relu());
+        Var fused = timeline.remember(
+                fusion, fusion.project(weights, 0, seen).plus(goal).relu());
         Var last = timeline.remember(hidden, hidden.apply(weights, fused).relu());
         Var both = heads.apply(weights, last).linear();
         return new Unrolled(both, logits.apply(both).linear(), last, List.of(goal));

@@ -1,21 +1,19 @@
 package org.metanav.navigation.online;
 
-import org.metanav.kernels.Shape;
-
+import java.util.ArrayDeque;
 import java.util.Collections;
-import org.metanav.learn.layer.Convolution1d;
+import java.util.Deque;
+import java.util.Iterator;
+import org.metanav.kernels.RowFunction;
+import org.metanav.kernels.Shape;
+import org.metanav.learn.autograd.Rowwise;
+import org.metanav.learn.autograd.Var;
 import org.metanav.learn.layer.Layout;
 import org.metanav.learn.layer.Linear;
-import org.metanav.navigation.policy.NetworkSize;
-import org.metanav.kernels.RowFunction;
-import org.metanav.learn.autograd.Rowwise;
 import org.metanav.learn.layer.Timeline;
-import org.metanav.learn.autograd.Var;
 import org.metanav.learn.layer.Weights;
+import org.metanav.navigation.policy.NetworkSize;
 
-import java.util.Iterator;
-import java.util.ArrayDeque;
-import java.util.Deque;
 /** DAT's navigation branch: the last sightings of the target, as seen from where the agent stands now. */
 final class SightingBranch implements Branch {
     static final int KEPT = 27;
@@ -28,8 +26,8 @@ final class SightingBranch implements Branch {
 
     private final int width;
     private final Linear first;
- private final Linear second;
- private final Linear third;
+    private final Linear second;
+    private final Linear third;
     private final Linear gates;
 
     SightingBranch(Layout layout, NetworkSize size) {
@@ -75,13 +73,20 @@ final class SightingBranch implements Branch {
         Var one = convolve(first, weights, cues.next(), KEPT / TAPS);
         Var two = convolve(second, weights, one, TAPS);
         Var pooled = timeline.remember(third, third.apply(weights, two).linear());
-        return Rowwise.apply(RowFunction.LSTM_CELL, 0, null, gates.apply(weights, cues.next()).linear(), pooled)
+        return Rowwise.apply(
+                        RowFunction.LSTM_CELL,
+                        0,
+                        null,
+                        gates.apply(weights, cues.next()).linear(),
+                        pooled)
                 .get(0);
     }
 
     /** A convolution whose stride is its number of taps: its patches are the row's pieces, where they lie. */
     private Var convolve(Linear layer, Weights weights, Var signals, int patches) {
-        return layer.apply(weights, signals.splitRows(patches)).relu().reshape(new Shape(signals.rows(), patches * width));
+        return layer.apply(weights, signals.splitRows(patches))
+                .relu()
+                .reshape(new Shape(signals.rows(), patches * width));
     }
 
     @Override

@@ -1,34 +1,33 @@
 package org.metanav.navigation.online;
 
-import org.metanav.navigation.world.ClassList;
-import java.util.stream.IntStream;
-import org.metanav.navigation.room.Scene;
-import org.metanav.navigation.world.Seeds;
-import org.metanav.navigation.train.Settings;
-
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Device;
 import org.metanav.kernels.Rows;
 import org.metanav.navigation.policy.NetworkSize;
+import org.metanav.navigation.room.Scene;
 import org.metanav.navigation.train.Agent;
+import org.metanav.navigation.train.Settings;
+import org.metanav.navigation.world.ClassList;
 import org.metanav.navigation.world.RoomGraph;
 import org.metanav.navigation.world.Scanner;
+import org.metanav.navigation.world.Seeds;
 import org.metanav.navigation.world.Task;
 import org.metanav.navigation.world.World;
 
 /** Shows an agent what it would see from any frame of some tasks' rooms. One thread uses it at a time. */
 public final class Simulator implements AutoCloseable {
     private final World world;
- private final ClassList classes;
- private final Settings.Method method;
+    private final ClassList classes;
+    private final Settings.Method method;
     private final @Nullable Scanner scanner;
     private final Map<RoomGraph, byte[]> classMaps = new HashMap<>();
- private final Map<Task, int[]> goalImages = new HashMap<>();
+    private final Map<Task, int[]> goalImages = new HashMap<>();
 
     public Simulator(Device device, Agent agent, List<Task> tasks) {
         this(device, agent, tasks, Long.MAX_VALUE);
@@ -37,8 +36,8 @@ public final class Simulator implements AutoCloseable {
     /** With the bounded cache of a {@link World}. */
     Simulator(Device device, Agent agent, List<Task> tasks, long cacheBytes) {
         agent.requireFor(tasks);
- classes = agent.classes();
- method = OnlineNetwork.of(agent).method();
+        classes = agent.classes();
+        method = OnlineNetwork.of(agent).method();
         world = new World(device, tasks, agent.classes(), agent.network().size().features(), cacheBytes);
         scanner = method.isModular() ? new Scanner(classes) : null;
     }

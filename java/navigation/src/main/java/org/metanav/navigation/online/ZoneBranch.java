@@ -1,16 +1,16 @@
 package org.metanav.navigation.online;
 
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.metanav.learn.autograd.Var;
 import org.metanav.learn.layer.Layout;
 import org.metanav.learn.layer.Linear;
-import java.util.List;
-import org.metanav.navigation.policy.NetworkSize;
-import org.jspecify.annotations.Nullable;
-import org.metanav.navigation.room.Room;
 import org.metanav.learn.layer.Timeline;
-import org.metanav.learn.autograd.Var;
 import org.metanav.learn.layer.Weights;
+import org.metanav.navigation.policy.NetworkSize;
+import org.metanav.navigation.room.Room;
 
-import java.util.Iterator;
 /** HOZ's sub-goal: the first zone on the way from the agent's to the one richest in its target, after a graph layer. */
 final class ZoneBranch implements Branch {
     private final List<ZoneGraph> graphs;

@@ -1,8 +1,8 @@
 package org.metanav.navigation.online;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** HOZ's graph of one type of room, as an agent consults it. */
 final class ZoneGraph {

@@ -1,15 +1,15 @@
 package org.metanav.navigation.online;
 
+import static org.metanav.navigation.online.ZoneGraph.ZONES;
+
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.metanav.navigation.world.RoomGraph;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.metanav.navigation.room.Scene;
+import org.metanav.navigation.world.RoomGraph;
 import org.metanav.navigation.world.Seeds;
-
-import static org.metanav.navigation.online.ZoneGraph.ZONES;
 
 /** Finds the zones of one type of room: it clusters each room's views, matches the clusters across rooms, and averages. */
 final class Zoning {
@@ -139,7 +139,8 @@ final class Zoning {
         for (int place = 0; place < views.length; place++) {
             long[] near = new long[ZONES];
             for (int around = 0; around < 9; around++) {
-                for (int other : squares.getOrDefault(square(scene, place, around / 3 - 1, around % 3 - 1), List.of())) {
+                for (int other :
+                        squares.getOrDefault(square(scene, place, around / 3 - 1, around % 3 - 1), List.of())) {
                     if (StrictMath.hypot(scene.x(place) - scene.x(other), scene.z(place) - scene.z(other))
                             <= NEAR_METRES) {
                         Arrays.setAll(near, zone -> near[zone] + views[other][zone]);

@@ -1,14 +1,14 @@
 package org.metanav.navigation.policy;
 
 import java.util.Arrays;
-import org.metanav.learn.autograd.ColumnMap;
-import org.metanav.learn.autograd.Graph;
-import org.metanav.learn.layer.Layout;
-import org.metanav.learn.layer.Linear;
 import java.util.List;
 import org.metanav.kernels.RowFunction;
+import org.metanav.learn.autograd.ColumnMap;
+import org.metanav.learn.autograd.Graph;
 import org.metanav.learn.autograd.Rowwise;
 import org.metanav.learn.autograd.Var;
+import org.metanav.learn.layer.Layout;
+import org.metanav.learn.layer.Linear;
 import org.metanav.learn.layer.Weights;
 
 /** A critic for all tasks. It values a state together with a task's code, which an LSTM makes of the steps before. */

@@ -1,8 +1,7 @@
 package org.metanav.navigation.policy;
 
-import org.metanav.learn.io.HostTensor;
 import java.util.Map;
-
+import org.metanav.learn.io.HostTensor;
 import org.metanav.learn.layer.Layout;
 
 /** What a run needs to know of any method's network. */

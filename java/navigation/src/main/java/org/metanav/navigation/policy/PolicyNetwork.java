@@ -1,17 +1,15 @@
 package org.metanav.navigation.policy;
 
-import org.metanav.learn.autograd.ColumnMap;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.metanav.learn.meta.Plasticity;
-
 import static org.metanav.navigation.policy.NetworkSize.HISTORY;
 import static org.metanav.navigation.policy.NetworkSize.MAP_SIDE;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Shape;
 import org.metanav.kernels.Tensor;
+import org.metanav.learn.autograd.ColumnMap;
 import org.metanav.learn.autograd.Graph;
 import org.metanav.learn.autograd.Var;
 import org.metanav.learn.layer.Convolution;
@@ -21,6 +19,7 @@ import org.metanav.learn.layer.Linear;
 import org.metanav.learn.layer.Linear.Head;
 import org.metanav.learn.layer.Linear.Part;
 import org.metanav.learn.layer.Weights;
+import org.metanav.learn.meta.Plasticity;
 
 /** UMAML's network: recent frames, the class map and the target's word, fused into a policy and a value. */
 public final class PolicyNetwork implements Network {
@@ -64,7 +63,9 @@ public final class PolicyNetwork implements Network {
                 List.of(Part.vector(size.visual()), last.output(), Part.vector(size.word())),
                 List.of(new Head("fusion", size.fusion(), Linear.RELU_GAIN)));
         hidden = new Linear(layout, "hidden", size.fusion(), size.hidden());
-        heads = hasMetaCritic ? new Linear(layout, "policy", size.hidden(), size.actions(), HEAD_GAIN) : heads(layout, size);
+        heads = hasMetaCritic
+                ? new Linear(layout, "policy", size.hidden(), size.actions(), HEAD_GAIN)
+                : heads(layout, size);
         padding = ColumnMap.shifting(size.actions(), size.actions() + 1, 0);
         critic = hasMetaCritic ? new MetaCritic(layout, size) : null;
     }
@@ -121,7 +122,8 @@ public final class PolicyNetwork implements Network {
     /** The same, with what a meta-critic reads. */
     public Pass pass(Weights weights, FrameTable table, Tensor words, Tensor frames, Tensor states) {
         Graph graph = weights.graph();
-        return pass(weights,
+        return pass(
+                weights,
                 graph.select(table.features(), frames),
                 graph.select(table.classMaps(), frames),
                 words,
@@ -150,7 +152,10 @@ public final class PolicyNetwork implements Network {
                 .plus(fusion.project(weights, VISUAL, seen))
                 .relu();
         Var outputs = heads.apply(weights, hidden.apply(weights, fused).relu()).linear();
-        return new Pass(weights, fused, critic == null ? outputs : padding.apply(outputs).linear());
+        return new Pass(
+                weights,
+                fused,
+                critic == null ? outputs : padding.apply(outputs).linear());
     }
 
     /** The states' heads, with a row for each step. */

@@ -1,7 +1,5 @@
 package org.metanav.navigation.run;
 
-import org.metanav.navigation.online.Priors;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,6 +10,7 @@ import org.metanav.learn.io.BadFileException;
 import org.metanav.learn.io.HostTensor;
 import org.metanav.learn.io.Safetensors;
 import org.metanav.learn.io.SafetensorsFile;
+import org.metanav.navigation.online.Priors;
 import org.metanav.navigation.train.Optimisation;
 import org.metanav.navigation.train.Trainer;
 import org.metanav.navigation.world.Split;
@@ -40,8 +39,8 @@ public record Checkpoint(Run run, RunFolder.History history, Course course) {
         Optimisation state = trainer.optimisation();
         Map<String, HostTensor> tensors = state.export();
         tensors.putAll(RunFolder.wordTensors(plan.run().agent(), WORD_PREFIX));
- tensors.putAll(plan.run().agent().network().priors());
- RunFolder.History history = new RunFolder.History(state.iterations(), state.steps(), List.of());
+        tensors.putAll(plan.run().agent().network().priors());
+        RunFolder.History history = new RunFolder.History(state.iterations(), state.steps(), List.of());
         Course course = new Course(budget, seconds, trainer.device().precision(), plan.fingerprint());
         Map<String, String> metadata = new TreeMap<>(RunFolder.METADATA);
         metadata.put(SETTINGS, SettingsFile.text(SettingsFile.of(plan.run(), history)));

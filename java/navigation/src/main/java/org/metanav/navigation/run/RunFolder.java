@@ -1,7 +1,5 @@
 package org.metanav.navigation.run;
 
-import org.metanav.navigation.online.Priors;
-
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -21,6 +19,7 @@ import org.metanav.learn.io.Safetensors;
 import org.metanav.learn.io.SafetensorsFile;
 import org.metanav.learn.layer.Layout;
 import org.metanav.learn.layer.Parameters;
+import org.metanav.navigation.online.Priors;
 import org.metanav.navigation.train.Agent;
 import org.metanav.navigation.words.WordVectors;
 

@@ -1,19 +1,18 @@
 package org.metanav.navigation.train;
 
-import org.metanav.learn.rl.ActorCritic;
 import org.metanav.kernels.Ending;
-import org.metanav.navigation.policy.FrameTable;
+import org.metanav.kernels.LossKernels.Steps;
+import org.metanav.kernels.Tensor;
+import org.metanav.kernels.UpdateKernels;
+import org.metanav.kernels.Walkers;
 import org.metanav.learn.autograd.Graph;
+import org.metanav.learn.autograd.Var;
+import org.metanav.learn.layer.Weights;
+import org.metanav.learn.rl.ActorCritic;
+import org.metanav.navigation.policy.FrameTable;
 import org.metanav.navigation.policy.MetaCritic;
 import org.metanav.navigation.policy.Observations;
 import org.metanav.navigation.policy.PolicyNetwork;
-import org.metanav.kernels.Tensor;
-import org.metanav.kernels.UpdateKernels;
-import org.metanav.learn.autograd.Var;
-import org.metanav.kernels.Walkers;
-import org.metanav.learn.layer.Weights;
-
-import org.metanav.kernels.LossKernels.Steps;
 
 /** The steps that a rollout took, with their advantages. It holds no activations, and so is small. */
 record Experience(

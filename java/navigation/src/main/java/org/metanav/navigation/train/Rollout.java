@@ -1,7 +1,5 @@
 package org.metanav.navigation.train;
 
-import org.metanav.navigation.policy.PolicyNetwork;
-
 import static org.metanav.navigation.policy.NetworkSize.HISTORY;
 
 import java.util.Map;
@@ -15,13 +13,13 @@ import org.metanav.kernels.Output;
 import org.metanav.kernels.Rows;
 import org.metanav.kernels.Tensor;
 import org.metanav.kernels.Type;
-import org.metanav.kernels.UpdateKernels;
 import org.metanav.kernels.Walkers;
 import org.metanav.learn.autograd.Activations;
 import org.metanav.learn.autograd.Replay;
 import org.metanav.learn.autograd.Var;
 import org.metanav.learn.layer.Weights;
 import org.metanav.navigation.policy.Observations;
+import org.metanav.navigation.policy.PolicyNetwork;
 import org.metanav.navigation.world.World;
 
 /**
@@ -121,7 +119,7 @@ final class Rollout {
         Walkers.Trails trails = walkers.collect(arena, Rewards.STEP);
         Rows rows = trails.action().rows();
         Steps steps = new Steps(trails.action(), arena.floats(rows, 1), arena.floats(rows, 1), trails.ending());
-        
+
         Observations seen = Observations.of(
                 arena, trails.history(), world.frames().features().rows().capacity());
         Tensor lastingWords = arena.floats(words.rows(), words.cols());

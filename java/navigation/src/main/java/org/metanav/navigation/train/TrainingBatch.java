@@ -1,7 +1,5 @@
 package org.metanav.navigation.train;
 
-import org.metanav.navigation.policy.PolicyNetwork;
-
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,13 +9,13 @@ import org.metanav.kernels.LinearKernels;
 import org.metanav.kernels.Output;
 import org.metanav.kernels.Tensor;
 import org.metanav.learn.autograd.Activations;
-import org.metanav.learn.autograd.Var;
 import org.metanav.learn.layer.Weights;
 import org.metanav.learn.meta.DivisibleBatch;
 import org.metanav.learn.meta.TaskBatch;
 import org.metanav.learn.meta.TaskLosses;
 import org.metanav.learn.rl.ActorCritic;
 import org.metanav.navigation.policy.NetworkSize;
+import org.metanav.navigation.policy.PolicyNetwork;
 import org.metanav.navigation.world.RoomGraph;
 import org.metanav.navigation.world.Task;
 import org.metanav.navigation.world.World;
@@ -175,8 +173,7 @@ final class TrainingBatch implements DivisibleBatch {
                 activations.restoreIn(pass.heads());
             }
             return new TaskLosses(
-                    experience.loss(pass, settings).terms(),
-                    experience.trails().costs());
+                    experience.loss(pass, settings).terms(), experience.trails().costs());
         }
 
         private TaskLosses collect(Weights weights, int stage) {

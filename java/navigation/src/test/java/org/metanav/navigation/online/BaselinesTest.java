@@ -1,36 +1,33 @@
 package org.metanav.navigation.online;
 
-import org.metanav.navigation.train.Agent;
-import org.metanav.kernels.Arena;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.metanav.kernels.Device;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.metanav.learn.io.HostTensor;
-import java.util.stream.IntStream;
-import org.metanav.learn.layer.Layout;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.metanav.kernels.Arena;
+import org.metanav.kernels.Device;
+import org.metanav.learn.io.HostTensor;
+import org.metanav.learn.layer.Layout;
+import org.metanav.learn.layer.Parameters;
+import org.metanav.learn.online.OnlineWalk;
+import org.metanav.learn.online.Teacher;
+import org.metanav.navigation.online.SightPolicy.Sight;
 import org.metanav.navigation.policy.NetworkPreset;
 import org.metanav.navigation.policy.NetworkSize;
-import org.jspecify.annotations.Nullable;
-import org.metanav.learn.online.OnlineWalk;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.metanav.learn.layer.Parameters;
-import java.util.Random;
+import org.metanav.navigation.train.Agent;
 import org.metanav.navigation.train.Settings;
 import org.metanav.navigation.world.Task;
-import org.metanav.learn.online.Teacher;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-
-
-
-
-import org.metanav.navigation.online.SightPolicy.Sight;
 
 class BaselinesTest {
     private static final int STEPS = 8;
@@ -72,8 +69,8 @@ class BaselinesTest {
             walk.start(targets, true, gradient == null ? null : new OnlineWalk.Training(linear, gradient));
             double loss = 0;
             for (int time = 0; time <= STEPS; time++) {
-                float[][] heads =
-                        walk.look(Arrays.asList(sights.get(0).get(time), sights.get(1).get(time)));
+                float[][] heads = walk.look(
+                        Arrays.asList(sights.get(0).get(time), sights.get(1).get(time)));
                 for (int i = 0; time < STEPS && i < 8; i++) {
                     loss += heads[i / 4][i % 4] * factors[(i / 4 * STEPS + time) * 4 + i % 4];
                 }
@@ -103,7 +100,12 @@ class BaselinesTest {
     @ParameterizedTest
     @EnumSource(names = {"TDVG", "GCN", "HOZ", "DAT", "LOG_HOZ", "LOG_DAT"})
     void trainingMovesEveryTensorAndNoPrior(Settings.Method method) {
-        Settings settings = Tiny.settings(method).tasks(24).horizon(20).outerRate(0.01).lookBack(1).build();
+        Settings settings = Tiny.settings(method)
+                .tasks(24)
+                .horizon(20)
+                .outerRate(0.01)
+                .lookBack(1)
+                .build();
         Agent agent = Tiny.agent(settings);
         try (Device device = Device.cpu(1);
                 OnlineTrainer trainer = new OnlineTrainer(device, agent, Tiny.TASKS, settings)) {
@@ -159,8 +161,8 @@ class BaselinesTest {
         Settings settings = Tiny.settings(method).build();
         Agent agent = Tiny.agent(settings);
         try (Device device = Device.cpu(1);
-                Navigator navigator =
-                        new Navigator(agent, settings, new Parameters(agent.network().layout(), new Arena(device)))) {
+                Navigator navigator = new Navigator(
+                        agent, settings, new Parameters(agent.network().layout(), new Arena(device)))) {
             navigator.start("Sink", 0);
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> navigator.act(Observation.of(new float[12], new byte[100])))

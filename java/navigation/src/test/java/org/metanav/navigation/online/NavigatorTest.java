@@ -58,7 +58,7 @@ class NavigatorTest {
     /** It has no simulator, and so neither rewards nor the goal: only copies of what was in sight. */
     @ParameterizedTest
     @EnumSource(names = {"RECURRENT", "SAVN", "LOG", "PEANUT", "LOG_MODULAR", "TDVG", "GCN", "HOZ", "LOG_DAT"})
- void fromObservationsAloneItWalksAsInTraining(Settings.Method method) {
+    void fromObservationsAloneItWalksAsInTraining(Settings.Method method) {
         Settings settings = Tiny.settings(method).build();
         try (Device device = Device.cpu(2);
                 OnlineTrainer trainer = Tiny.trainer(device, settings);
@@ -72,8 +72,8 @@ class NavigatorTest {
                     Observation shown = trainer.simulator().observe(episode.task(), episode.start(), frame);
                     Observation copy = Observation.of(shown.features(), shown.classMap());
                     copy = shown.scan().map(copy::with).orElse(copy);
- copy = shown.odometry().map(copy::at).orElse(copy);
- assertThat(navigator.act(shown.goal().map(copy::toward).orElse(copy)))
+                    copy = shown.odometry().map(copy::at).orElse(copy);
+                    assertThat(navigator.act(shown.goal().map(copy::toward).orElse(copy)))
                             .isEqualTo(action);
                     frame = episode.task().graph().next(frame, action);
                 }

@@ -1,26 +1,25 @@
 package org.metanav.navigation.online;
 
-import org.metanav.navigation.train.Agent;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.metanav.navigation.room.Cell;
-import org.metanav.navigation.world.ClassList;
-import java.util.Collections;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Random;
-import org.metanav.navigation.room.Room;
-import org.metanav.navigation.world.RoomGraph;
-import org.metanav.navigation.train.Settings;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-
+import static org.assertj.core.api.Assertions.within;
 import static org.metanav.navigation.online.ZoneGraph.ZONES;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.metanav.navigation.room.Cell;
+import org.metanav.navigation.room.Room;
+import org.metanav.navigation.train.Agent;
+import org.metanav.navigation.train.Settings;
+import org.metanav.navigation.world.ClassList;
+import org.metanav.navigation.world.RoomGraph;
 
 class PriorsTest {
     @Test
@@ -45,8 +44,10 @@ class PriorsTest {
     @Test
     void theSubGoalIsTheNextZoneTowardsTheTarget() {
         Room bathroom = Tiny.ROOMS.get(0);
-        List<Cell> cells = IntStream.range(0, 4 * ZONES).mapToObj(z -> new Cell(0, z)).toList();
-        RoomGraph corridor = new RoomGraph(new Room("corridor", bathroom.type(), 1, cells, bathroom.floor(), bathroom.objects()));
+        List<Cell> cells =
+                IntStream.range(0, 4 * ZONES).mapToObj(z -> new Cell(0, z)).toList();
+        RoomGraph corridor =
+                new RoomGraph(new Room("corridor", bathroom.type(), 1, cells, bathroom.floor(), bathroom.objects()));
         Zoning zoning = new Zoning(ZONES);
         for (int room = 0; room < 2; room++) {
             int[][] views = new int[corridor.frames()][];

@@ -1,13 +1,13 @@
 package org.metanav.navigation.online;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import org.metanav.learn.layer.Layout;
-import java.util.List;
-import org.metanav.learn.layer.Parameters;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.DoubleSupplier;
+import java.util.stream.IntStream;
+import org.metanav.learn.layer.Layout;
+import org.metanav.learn.layer.Parameters;
 
 /** Checks gradients against central differences. */
 public final class Slopes {
@@ -19,7 +19,8 @@ public final class Slopes {
     private Slopes() {}
 
     /** Along the gradient of each of these tensors, which must not be zero, the loss rises by that gradient's norm. */
-    public static void requireAgreement(Parameters weights, Parameters gradient, List<String> names, DoubleSupplier loss) {
+    public static void requireAgreement(
+            Parameters weights, Parameters gradient, List<String> names, DoubleSupplier loss) {
         float[] start = weights.buffer().toFloats();
         float[] slopes = gradient.buffer().toFloats();
         for (String name : names) {

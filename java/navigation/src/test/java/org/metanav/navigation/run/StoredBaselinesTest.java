@@ -1,21 +1,22 @@
 package org.metanav.navigation.run;
 
-import org.metanav.kernels.Arena;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.metanav.kernels.Device;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.metanav.kernels.Arena;
+import org.metanav.kernels.Device;
 import org.metanav.learn.layer.Parameters;
-import java.nio.file.Path;
 import org.metanav.navigation.room.Scene;
 import org.metanav.navigation.train.Settings;
-import org.metanav.navigation.world.Split;
-import org.junit.jupiter.api.io.TempDir;
 import org.metanav.navigation.train.Trainer;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.metanav.navigation.world.Split;
 
 /** On recorded frames. */
 class StoredBaselinesTest {
@@ -66,7 +67,13 @@ class StoredBaselinesTest {
                         : new Corridors().corridor(room.name(), room.type(), 30))
                 .toList();
         List<Scene> otherTraining = new ArrayList<>(scenes.rooms());
-        otherTraining.set(0, new Corridors().corridor(otherTraining.get(0).name(), otherTraining.get(0).type(), 30));
+        otherTraining.set(
+                0,
+                new Corridors()
+                        .corridor(
+                                otherTraining.get(0).name(),
+                                otherTraining.get(0).type(),
+                                30));
         assertThat(priors(plan(method, new Scenes(null, otherHeldOut)).run())).isEqualTo(priors(run));
         assertThat(priors(plan(method, new Scenes(null, otherTraining)).run())).isNotEqualTo(priors(run));
         try (Device device = Device.cpu(1)) {

@@ -1,25 +1,26 @@
 package org.metanav.navigation.train;
 
-import org.metanav.kernels.Arena;
-import java.util.Arrays;
-import org.metanav.learn.autograd.Backward;
-import org.metanav.kernels.Device;
-import org.metanav.learn.autograd.Graph;
-import org.metanav.learn.io.HostTensor;
-import java.util.stream.IntStream;
-import org.metanav.learn.layer.Layout;
-import java.util.List;
-import java.util.Map;
-import org.metanav.learn.layer.Parameters;
-import org.metanav.navigation.policy.PolicyNetwork;
-import org.metanav.navigation.world.Task;
-import org.junit.jupiter.api.Test;
-import org.metanav.learn.autograd.Var;
-import org.metanav.learn.layer.Weights;
-import org.metanav.navigation.world.World;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.metanav.kernels.Arena;
+import org.metanav.kernels.Device;
+import org.metanav.learn.autograd.Backward;
+import org.metanav.learn.autograd.Graph;
+import org.metanav.learn.autograd.Var;
+import org.metanav.learn.io.HostTensor;
+import org.metanav.learn.layer.Layout;
+import org.metanav.learn.layer.Parameters;
+import org.metanav.learn.layer.Weights;
 import org.metanav.navigation.online.Slopes;
+import org.metanav.navigation.policy.PolicyNetwork;
+import org.metanav.navigation.world.Task;
+import org.metanav.navigation.world.World;
+
 class MetaCriticTest {
     private static final List<Task> TASKS = Fixture.tasks(1, 1).subList(0, 2);
     private static final Settings SETTINGS = Settings.builder()
@@ -39,7 +40,8 @@ class MetaCriticTest {
     private static List<String> changed(Map<String, HostTensor> before, Parameters after) {
         Map<String, HostTensor> now = after.export();
         return before.keySet().stream()
-                .filter(name -> !Arrays.equals(before.get(name).floats(), now.get(name).floats()))
+                .filter(name ->
+                        !Arrays.equals(before.get(name).floats(), now.get(name).floats()))
                 .toList();
     }
 
@@ -83,13 +85,15 @@ class MetaCriticTest {
                 .valueWeight(100)
                 .build();
         try (Device device = Device.cpu(1);
-                World world = new World(device, TASKS, agent.classes(), agent.network().size().features())) {
+                World world = new World(
+                        device, TASKS, agent.classes(), agent.network().size().features())) {
             Arena arena = new Arena(device);
             Parameters weights = new Parameters(agent.network().layout(), arena).initialise(1);
             Parameters gradient = new Parameters(weights.layout(), arena);
             Weights shared = Weights.shared(new Graph(arena), weights);
             Weights own = Weights.repeating(shared.matrices(), 2);
-            Experience experience = new Rollout(agent, world, own, EpisodePlan.fixed(TASKS, "test", 2, 12), new Arena(device))
+            Experience experience = new Rollout(
+                            agent, world, own, EpisodePlan.fixed(TASKS, "test", 2, 12), new Arena(device))
                     .experience(arena, settings);
             Var terms = experience.loss(experience.pass(own), settings).terms();
             List<Var> shares = Backward.gradients(
