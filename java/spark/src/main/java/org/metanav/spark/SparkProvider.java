@@ -2,6 +2,8 @@ package org.metanav.spark;
 
 import java.io.File;
 import java.net.URI;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
@@ -20,6 +22,8 @@ import org.metanav.navigation.run.Cluster;
 public final class SparkProvider implements Cluster.Provider {
     /** In place of a master: the one that spark-submit was given. */
     private static final String SUBMIT = "submit";
+
+    private static final Pattern LOCAL_CLUSTER = Pattern.compile("local-cluster\\[\\s*(\\d+)");
 
     /** Spark stops its context in one of Hadoop's shutdown hooks, which has a lower priority than this. */
     private static final int BEFORE_SPARK = 100;
@@ -64,6 +68,10 @@ public final class SparkProvider implements Cluster.Provider {
         String chosen = settings.get("spark.master");
         if (chosen.startsWith("local")) {
             settings.setIfMissing("spark.driver.host", "127.0.0.1");
+        }
+        Matcher trial = LOCAL_CLUSTER.matcher(chosen);
+        if (trial.lookingAt()) {
+            settings.setIfMissing("spark.executor.instances", trial.group(1));
         }
         if (!chosen.matches("local(\\[.*)?")) {
             settings.setIfMissing("spark.jars", ownJars());

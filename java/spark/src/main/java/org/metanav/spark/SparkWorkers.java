@@ -35,7 +35,8 @@ final class SparkWorkers implements Workers {
     private final JavaSparkContext context;
     private final Runnable disconnect;
     private final String trainer = UUID.randomUUID().toString();
-    private final Broadcast<byte[]> setup;
+    private final Residents.Setup setup;
+    private @Nullable Broadcast<byte[]> sentSetup;
     private @Nullable Broadcast<float[]> weights;
     private List<String> places = List.of();
     private boolean closed;
@@ -47,7 +48,7 @@ final class SparkWorkers implements Workers {
         int each = context.isLocal()
                 ? Math.max(1, threads / executors())
                 : context.getConf().getInt("spark.executor.cores", Residents.Setup.ALL_CORES);
-        setup = context.broadcast(Wire.bytesOf(new Residents.Setup(blueprint, device, each)));
+        setup = new Residents.Setup(blueprint, device, each);
     }
 
     @Override
@@ -83,8 +84,12 @@ final class SparkWorkers implements Workers {
         if (closed || context.sc().isStopped()) {
             throw new DeviceException("the Spark context has stopped, or the trainer is closed");
         }
-        dropWeights();
+        if (sentSetup == null) {
+            sentSetup = context.broadcast(Wire.bytesOf(setup));
+        }
+        Broadcast<float[]> earlier = weights;
         weights = context.broadcast(values);
+        drop(earlier);
         places = List.of();
         return Math.max(1, executors());
     }
@@ -99,7 +104,7 @@ final class SparkWorkers implements Workers {
         List<Errand.Reply> replies;
         try {
             replies = collect(JavaRDD.fromRDD(context.sc().makeRDD(seq(placed), BYTES), BYTES)
-                    .map(new Errand(trainer, setup, Objects.requireNonNull(weights))));
+                    .map(new Errand(trainer, Objects.requireNonNull(sentSetup), Objects.requireNonNull(weights))));
         } catch (SparkException e) {
             Throwable cause = e.getCause() == null ? e : e.getCause();
             String reason =
@@ -122,10 +127,9 @@ final class SparkWorkers implements Workers {
         return CollectionConverters.asScala(list).toList();
     }
 
-    private void dropWeights() {
-        if (weights != null) {
-            weights.destroy();
-            weights = null;
+    private static void drop(@Nullable Broadcast<?> broadcast) {
+        if (broadcast != null) {
+            broadcast.destroy();
         }
     }
 
@@ -139,8 +143,8 @@ final class SparkWorkers implements Workers {
         try {
             Residents.dismiss(trainer::equals);
             if (!context.sc().isStopped()) {
-                dropWeights();
-                setup.destroy();
+                drop(weights);
+                drop(sentSetup);
             }
         } finally {
             disconnect.run();
