@@ -66,6 +66,7 @@ class SpreadTrainingTest {
         "UMAML, GLOBAL, 3, 4",
         "UMAML, LOCAL, 2, 2",
         "MAML, GLOBAL, 1, 6",
+        "META_CRITIC, GLOBAL, 1, 2",
         "PLAIN, GLOBAL, 0, 2"
     })
     void twoDevicesGiveTheGradientOfOne(Settings.Method method, Objective.Model model, int innerSteps, int shards) {
