@@ -1,5 +1,7 @@
 package org.metanav.cli;
 
+import org.metanav.navigation.train.Income;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -101,6 +103,7 @@ public final class Main {
         registerChoices(commandLine, Settings.Method.class);
         registerChoices(commandLine, Objective.Model.class);
         registerChoices(commandLine, Objective.Form.class);
+        registerChoices(commandLine, Income.Kind.class);
         registerChoices(commandLine, Estimator.class);
         registerChoices(commandLine, NetworkPreset.class);
         registerChoices(commandLine, ActionSet.class);

@@ -1,5 +1,7 @@
 package org.metanav.cli;
 
+import org.metanav.navigation.train.Income;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +27,7 @@ final class SettingsOptions {
 
     /** The options that only some methods read. */
     private static final Map<String, Predicate<Settings.Method>> READERS = Map.of(
-            "--measure --lambda --objective --no-floor --estimator", method -> !method.isOnline() && method != Settings.Method.META_CRITIC,
+            "--measure --lambda --objective --income --smoothing --no-floor --estimator", method -> !method.isOnline() && method != Settings.Method.META_CRITIC,
             "--inner-steps --inner-rate --inner-bound", method -> !method.isOnline() || method.adaptsWhileWalking(),
             "--discount", method -> method != Settings.Method.PEANUT,
             "--entropy-weight", method -> !method.isModular(),
@@ -78,6 +80,15 @@ final class SettingsOptions {
             paramLabel = "sum|ratio",
             description = "Add the penalty, or divide by it as the paper prints (default: sum).")
     Objective.Form objective = DEFAULTS.objective();
+
+    @Option(names = "--income", paramLabel = "cost|excess", description = "What the penalty compares: each task's cost, or its excess over the shortest path's (default: cost).")
+    Income.Kind income = DEFAULTS.income().kind();
+
+    @Option(names = "--smoothing", paramLabel = "X", description = "The share of an income that is its room type's running mean (default: ${DEFAULT-VALUE}).")
+    double smoothing = DEFAULTS.income().smoothing();
+
+    @Option(names = "--rearrangements", paramLabel = "N", description = "Copies of each rendered training room whose small objects have changed places (default: ${DEFAULT-VALUE}).")
+    int rearrangements = DEFAULTS.rearrangements();
 
     @Option(
             names = "--estimator",
@@ -197,6 +208,7 @@ final class SettingsOptions {
                 .measure(measure)
                 .lambda(lambda)
                 .objective(objective)
+                .income(income).smoothing(smoothing).rearrangements(rearrangements)
                 .estimator(estimator)
                 .horizon(horizon)
                 .innerBound(innerBound)

@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import org.metanav.navigation.train.Income;
+
 import org.metanav.navigation.online.Priors;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -159,6 +161,10 @@ record SettingsFile(
         }
         if (format == 1) {
             ((ObjectNode) tree).putIfAbsent("rules", JSON.valueToTree(TaskRules.USUAL));
+            if (tree.path("training") instanceof ObjectNode training) {
+                training.putIfAbsent("income", JSON.valueToTree(Income.PAPER));
+                training.putIfAbsent("rearrangements", training.numberNode(0));
+            }
         }
         return tree;
     }

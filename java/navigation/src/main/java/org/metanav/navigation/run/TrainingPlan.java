@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import org.metanav.navigation.world.Rearranged;
+
 import org.metanav.navigation.online.Priors;
 
 import java.io.IOException;
@@ -51,14 +53,19 @@ public record TrainingPlan(Run run, TaskSet tasks) {
                 : new MetaTrainer(device, run.agent(), allTasks(), run.settings());
     }
 
-    /** The tasks and, where frames are rendered, their mirror images. */
+    /** The tasks and, where frames are rendered, those of their rooms' mirror images and rearrangements. */
     public List<Task> allTasks() {
-        List<Room> mirrored = rooms().stream()
-                .filter(Room.class::isInstance)
-                .map(room -> Mirror.of((Room) room))
-                .toList();
+        List<Room> rooms = rooms().stream().filter(Room.class::isInstance).map(Room.class::cast).toList();
+        List<Room> others = new ArrayList<>(rooms.stream().map(Mirror::of).toList());
+        for (int copy = 0; copy < run.settings().rearrangements(); copy++) {
+            for (Room room : rooms) {
+                if (room.type() != RoomType.BUILDING) {
+                    others.add(Rearranged.of(copy % 2 == 0 ? room : Mirror.of(room), copy));
+                }
+            }
+        }
         List<Task> all = new ArrayList<>(tasks.tasks());
-        all.addAll(TaskSet.of(mirrored, run.targets(), run.agent().actions()).tasks());
+        all.addAll(TaskSet.of(others, run.targets(), run.agent().actions()).tasks());
         return all;
     }
 

@@ -99,10 +99,11 @@ public final class MetaTrainer implements Trainer {
         if (own != null && state.shards() == 1) {
             return iterate(nextBatch());
         }
-        int[] groups = TrainingBatch.groupsOf(state.draw(sampler).tasks());
+        List<Task> tasks = state.draw(sampler).tasks();
+        int[] groups = TrainingBatch.groupsOf(tasks);
         SpreadBatch batch = new SpreadBatch(workers, batches++, state, groups.length);
         MetaGradient.Report penalty = leader.lead(groups, batch);
-        return advance(batch.sumInto(state.gradient()), penalty);
+        return advance(tasks, batch.sumInto(state.gradient()), penalty);
     }
 
     TrainingBatch nextBatch() {
@@ -111,10 +112,11 @@ public final class MetaTrainer implements Trainer {
 
     Progress iterate(TrainingBatch batch) {
         MetaGradient.Report penalty = Objects.requireNonNull(own).compute(state.weights(), batch, state.gradient());
-        return advance(batch.tally(), penalty);
+        return advance(batch.tasks(), batch.tally(), penalty);
     }
 
-    private Progress advance(Tally tally, MetaGradient.Report penalty) {
+    private Progress advance(List<Task> tasks, Tally tally, MetaGradient.Report penalty) {
+        state.noteIncomes(tasks, tally.incomes());
         double norm = state.advance(tally.steps());
         int episodes = settings.tasks() * settings.episodes();
         return new Progress(

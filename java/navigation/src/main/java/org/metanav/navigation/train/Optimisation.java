@@ -1,5 +1,9 @@
 package org.metanav.navigation.train;
 
+import java.util.stream.Collectors;
+import java.util.EnumMap;
+import org.metanav.navigation.room.RoomType;
+
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,15 +22,20 @@ import org.metanav.navigation.world.Task;
 /** All that one iteration hands to the next. Whatever else an iteration does follows from the seed and its number. */
 public final class Optimisation {
     private static final String SHARDS = "spread.shards";
+    private static final String INCOME = "income.";
 
-    /** One iteration's tasks, and the seed of their episodes. */
-    public record Draw(Settings settings, List<Task> tasks, long seed) {
+    /** One iteration's tasks, the seed of their episodes, and each room type's running mean {@link Income}. */
+    public record Draw(Settings settings, List<Task> tasks, long seed, Map<RoomType, Double> runningIncomes) {
         /** The iteration is counted from 0. */
         public static Draw of(TaskSampler sampler, Settings settings, long iteration) {
             return new Draw(
                     settings,
                     sampler.batch(iteration, taskSeed(settings, iteration)),
-                    episodeSeed(settings, iteration));
+                    episodeSeed(settings, iteration), Map.of());
+        }
+
+        Draw after(Map<RoomType, Double> incomes) {
+            return new Draw(settings, tasks, seed, incomes);
         }
 
         /** The episodes of a method that adapts while it walks. */
@@ -51,6 +60,7 @@ public final class Optimisation {
     private final Parameters weights;
     private final Parameters gradient;
     private final Adam optimiser;
+    private final Map<RoomType, Double> runningIncomes = new EnumMap<>(RoomType.class);
     private long iterations;
     private long steps;
     private int shards = 1;
@@ -91,7 +101,18 @@ public final class Optimisation {
 
     /** The next iteration's tasks. */
     public Draw draw(TaskSampler sampler) {
-        return Draw.of(sampler, settings, iterations);
+        return Draw.of(sampler, settings, iterations).after(runningIncomes());
+    }
+
+    Map<RoomType, Double> runningIncomes() {
+        return Map.copyOf(runningIncomes);
+    }
+
+    /** Moves the running mean of each room type towards its tasks' mean. */
+    void noteIncomes(List<Task> tasks, List<Double> incomes) {
+        IntStream.range(0, tasks.size()).boxed()
+                .collect(Collectors.groupingBy(task -> tasks.get(task).room().type(), Collectors.averagingDouble(incomes::get)))
+                .forEach((type, mean) -> runningIncomes.put(type, settings.income().smoothed(mean, runningIncomes.getOrDefault(type, 0.0))));
     }
 
     /** The seed of the next iteration's tasks. */
@@ -131,6 +152,9 @@ public final class Optimisation {
         if (shards > 1) {
             tensors.put(SHARDS, HostTensor.of(new long[] {shards}, 1));
         }
+        if (settings.income().smoothing() > 0) {
+            runningIncomes.forEach((type, mean) -> tensors.put(INCOME + type.label(), HostTensor.of(new double[] {mean}, 1)));
+        }
         return tensors;
     }
 
@@ -139,6 +163,17 @@ public final class Optimisation {
         long[] stored = file.has(SHARDS) ? file.longs(SHARDS) : new long[] {1};
         if (stored.length != 1 || stored[0] < 1 || stored[0] > settings.tasks()) {
             throw new BadFileException(file.path(), SHARDS + " must be one number, from 1 to the number of tasks");
+        }
+        runningIncomes.clear();
+        for (RoomType type : RoomType.values()) {
+            String name = INCOME + type.label();
+            if (file.has(name)) {
+                double[] mean = file.doubles(name);
+                if (mean.length != 1 || !(mean[0] > 0 && Double.isFinite(mean[0]))) {
+                    throw new BadFileException(file.path(), name + " must be one number above 0");
+                }
+                runningIncomes.put(type, mean[0]);
+            }
         }
         weights.load(file, "");
         optimiser.restore(file);

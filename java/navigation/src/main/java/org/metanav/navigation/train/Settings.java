@@ -20,6 +20,7 @@ import org.metanav.learn.rl.Estimator;
  * @param lambda the penalty's strength
  * @param floor whether a task's weight is kept from going below zero
  * @param objective whether the penalty is added, or divides the loss
+ * @param income what the penalty compares
  * @param estimator of the second derivative
  * @param tasks in a batch
  * @param episodes of each task, for each inner step and for the outer step
@@ -37,6 +38,7 @@ import org.metanav.learn.rl.Estimator;
  * @param valueWeight of the critic's loss
  * @param entropyWeight of the policy's entropy
  * @param inEpisode how the methods that adapt while they walk do so
+ * @param rearrangements of each rendered training room, to train in beside it
  * @param seed of the initial weights, the tasks and the episodes
  */
 public record Settings(
@@ -46,6 +48,7 @@ public record Settings(
         double lambda,
         boolean floor,
         Objective.Form objective,
+        Income income,
         Estimator estimator,
         int tasks,
         int episodes,
@@ -62,6 +65,7 @@ public record Settings(
         double valueWeight,
         double entropyWeight,
         InEpisode inEpisode,
+        int rearrangements,
         long seed) {
     public static final int MAX_TASKS = 100_000;
     public static final int MAX_EPISODES = 100_000;
@@ -134,9 +138,11 @@ public record Settings(
         Objects.requireNonNull(model, "model");
         Objects.requireNonNull(measure, "measure");
         Objects.requireNonNull(objective, "objective");
+        Objects.requireNonNull(income, "income");
         Objects.requireNonNull(estimator, "estimator");
         Objects.requireNonNull(inEpisode, "inEpisode");
         requireWithin("tasks", tasks, 1, MAX_TASKS);
+        requireWithin("rearrangements", rearrangements, 0, 1000);
         requireWithin("episodes", episodes, 1, MAX_EPISODES);
         requireWithin("horizon", horizon, 1, MAX_HORIZON);
         requireWithin("inner steps", innerSteps, 0, InnerLoop.MAX_STEPS);

@@ -20,6 +20,9 @@ public final class SettingsBuilder {
     private double lambda = 0.1;
     private boolean floor = true;
     private Objective.Form objective = Objective.Form.SUM;
+    private Income.Kind income = Income.Kind.COST;
+    private double smoothing = 0;
+    private int rearrangements = 0;
     private Estimator estimator = Estimator.LVC;
     private @Nullable Integer tasks;
     private @Nullable Integer episodes;
@@ -90,6 +93,21 @@ public final class SettingsBuilder {
 
     public SettingsBuilder objective(Objective.Form value) {
         objective = value;
+        return this;
+    }
+
+    public SettingsBuilder income(Income.Kind value) {
+        income = value;
+        return this;
+    }
+
+    public SettingsBuilder smoothing(double value) {
+        smoothing = value;
+        return this;
+    }
+
+    public SettingsBuilder rearrangements(int value) {
+        rearrangements = value;
         return this;
     }
 
@@ -218,6 +236,7 @@ public final class SettingsBuilder {
                 lambda,
                 floor,
                 objective,
+                new Income(income, smoothing),
                 estimator,
                 Objects.requireNonNullElse(tasks, usual.tasks),
                 Objects.requireNonNullElse(episodes, usual.episodes),
@@ -241,6 +260,7 @@ public final class SettingsBuilder {
                         stepCost,
                         decoderWeight,
                         goalWeight),
+                rearrangements,
                 seed);
     }
 }

@@ -23,7 +23,7 @@ final class SpreadBatch implements Shard {
         List<Worker.Span> shards = cut(tasks, state.shards());
         int ready = workers.begin(state.weights().buffer().toFloats());
         assignments = cut(shards.size(), Math.min(ready, shards.size())).stream()
-                .map(own -> new Worker.Assignment(serial, state.iterations(), own.of(shards)))
+                .map(own -> new Worker.Assignment(serial, state.iterations(), state.runningIncomes(), own.of(shards)))
                 .toList();
     }
 

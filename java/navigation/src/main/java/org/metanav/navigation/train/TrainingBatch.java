@@ -1,5 +1,10 @@
 package org.metanav.navigation.train;
 
+import java.util.Arrays;
+import org.metanav.kernels.Rows;
+
+import org.metanav.navigation.policy.PolicyNetwork;
+
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,8 +44,10 @@ final class TrainingBatch implements DivisibleBatch {
      * One block's episodes for one step.
      *
      * @param number counts the inner steps, and then the outer, from 0
+     * @param measured each task's income
+     * @param incomes the same on the device, after any smoothing
      */
-    record Stage(int number, Experience experience, Tensor entropy, Tally.Outcome outcome) {}
+    record Stage(int number, Experience experience, Tensor entropy, Tally.Outcome outcome, List<Double> measured, Tensor incomes) {}
 
     /** At most this many histories end in one frame, on average. */
     private static final long STATES_PER_FRAME = Math.round(Math.pow(RoomGraph.ACTIONS, NetworkSize.HISTORY - 1));
@@ -100,7 +107,7 @@ final class TrainingBatch implements DivisibleBatch {
                 entropy += ofTask / (double) settings.tasks();
             }
         }
-        return new Tally(steps, outcome(0), outcome(last), entropy);
+        return new Tally(steps, outcome(0), outcome(last), entropy, numbered(last).stream().flatMap(stage -> stage.measured.stream()).toList());
     }
 
     private Tally.Outcome outcome(int number) {
@@ -173,7 +180,7 @@ final class TrainingBatch implements DivisibleBatch {
                 activations.restoreIn(pass.heads());
             }
             return new TaskLosses(
-                    experience.loss(pass, settings).terms(), experience.trails().costs());
+                    experience.loss(pass, settings).terms(), known.incomes);
         }
 
         private TaskLosses collect(Weights weights, int stage) {
@@ -200,10 +207,18 @@ final class TrainingBatch implements DivisibleBatch {
             ActorCritic.Loss loss = experience.loss(pass, settings);
             Tensor entropy = memory.lasting.floats(loss.entropy().rows(), 1);
             LinearKernels.repeat(loss.entropy(), null, Output.to(entropy));
+            double[] measured = settings.income().measured(plan, rollout.returns());
+            Tensor incomes = settings.income().equals(Income.PAPER) ? experience.trails().costs() : smoothed(measured);
             stages.put(
                     new Key(first, stage),
-                    new Stage(stage, experience, entropy, new Tally.Outcome(arrivals, efficiency)));
-            return new TaskLosses(loss.terms(), experience.trails().costs());
+                    new Stage(stage, experience, entropy, new Tally.Outcome(arrivals, efficiency), Arrays.stream(measured).boxed().toList(), incomes));
+            return new TaskLosses(loss.terms(), incomes);
+        }
+
+        private Tensor smoothed(double[] measured) {
+            double[] incomes = new double[measured.length];
+            Arrays.setAll(incomes, task -> settings.income().smoothed(measured[task], draw.runningIncomes().getOrDefault(own.get(task).room().type(), 0.0)));
+            return memory.lasting.upload(Rows.each(incomes.length, 1), 1, incomes);
         }
     }
 }

@@ -1,5 +1,8 @@
 package org.metanav.navigation.train;
 
+import java.util.Map;
+import org.metanav.navigation.room.RoomType;
+
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +61,7 @@ public final class Worker implements AutoCloseable {
     }
 
     /** The serial number tells apart two tries at one iteration. */
-    record Assignment(long serial, long iteration, List<Span> shards) implements Serializable {}
+    record Assignment(long serial, long iteration, Map<RoomType, Double> runningIncomes, List<Span> shards) implements Serializable {}
 
     @SuppressWarnings("ArrayRecordComponent")
     record Share(float[] gradient, Tally tally) implements Serializable {}
@@ -124,7 +127,7 @@ public final class Worker implements AutoCloseable {
         arena.reset();
         Layout layout = agent.network().layout();
         Parameters weights = new Parameters(layout, arena.upload(Rows.shared(1), layout.size(), values));
-        Optimisation.Draw draw = Optimisation.Draw.of(sampler, settings, next.iteration);
+        Optimisation.Draw draw = Optimisation.Draw.of(sampler, settings, next.iteration).after(next.runningIncomes);
         world.admit(next.shards.stream()
                 .flatMap(span -> span.of(draw.tasks()).stream())
                 .toList());
