@@ -1,7 +1,5 @@
 package org.metanav.cli;
 
-import org.metanav.navigation.train.Income;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -22,6 +20,7 @@ import org.metanav.learn.meta.Objective;
 import org.metanav.learn.rl.Estimator;
 import org.metanav.navigation.policy.NetworkPreset;
 import org.metanav.navigation.room.RoomType;
+import org.metanav.navigation.train.Income;
 import org.metanav.navigation.train.Settings;
 import org.metanav.navigation.world.ActionSet;
 import org.metanav.navigation.world.Arrival;

@@ -1,7 +1,5 @@
 package org.metanav.cli;
 
-import org.metanav.navigation.train.Income;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,6 +9,7 @@ import org.metanav.learn.inequality.Inequality;
 import org.metanav.learn.meta.Objective;
 import org.metanav.learn.rl.Estimator;
 import org.metanav.navigation.policy.NetworkPreset;
+import org.metanav.navigation.train.Income;
 import org.metanav.navigation.train.Settings;
 import org.metanav.navigation.train.SettingsBuilder;
 import org.metanav.navigation.world.ActionSet;
@@ -27,13 +26,13 @@ final class SettingsOptions {
 
     /** The options that only some methods read. */
     private static final Map<String, Predicate<Settings.Method>> READERS = Map.of(
-            "--measure --lambda --objective --income --smoothing --no-floor --estimator", method -> !method.isOnline() && method != Settings.Method.META_CRITIC,
+            "--measure --lambda --objective --income --smoothing --no-floor --estimator",
+                    method -> !method.isOnline() && method != Settings.Method.META_CRITIC,
             "--inner-steps --inner-rate --inner-bound", method -> !method.isOnline() || method.adaptsWhileWalking(),
             "--discount", method -> method != Settings.Method.PEANUT,
             "--entropy-weight", method -> !method.isModular(),
             "--interval --look-back", Settings.Method::isOnline,
-            "--kl-weight --step-cost --decoder-weight",
-                    Settings.Method::isLog,
+            "--kl-weight --step-cost --decoder-weight", Settings.Method::isLog,
             "--goal-weight", method -> method == Settings.Method.LOG_MODULAR);
 
     @Spec
@@ -81,13 +80,24 @@ final class SettingsOptions {
             description = "Add the penalty, or divide by it as the paper prints (default: sum).")
     Objective.Form objective = DEFAULTS.objective();
 
-    @Option(names = "--income", paramLabel = "cost|excess", description = "What the penalty compares: each task's cost, or its excess over the shortest path's (default: cost).")
+    @Option(
+            names = "--income",
+            paramLabel = "cost|excess",
+            description =
+                    "What the penalty compares: each task's cost, or its excess over the shortest path's (default: cost).")
     Income.Kind income = DEFAULTS.income().kind();
 
-    @Option(names = "--smoothing", paramLabel = "X", description = "The share of an income that is its room type's running mean (default: ${DEFAULT-VALUE}).")
+    @Option(
+            names = "--smoothing",
+            paramLabel = "X",
+            description = "The share of an income that is its room type's running mean (default: ${DEFAULT-VALUE}).")
     double smoothing = DEFAULTS.income().smoothing();
 
-    @Option(names = "--rearrangements", paramLabel = "N", description = "Copies of each rendered training room whose small objects have changed places (default: ${DEFAULT-VALUE}).")
+    @Option(
+            names = "--rearrangements",
+            paramLabel = "N",
+            description =
+                    "Copies of each rendered training room whose small objects have changed places (default: ${DEFAULT-VALUE}).")
     int rearrangements = DEFAULTS.rearrangements();
 
     @Option(
@@ -208,7 +218,9 @@ final class SettingsOptions {
                 .measure(measure)
                 .lambda(lambda)
                 .objective(objective)
-                .income(income).smoothing(smoothing).rearrangements(rearrangements)
+                .income(income)
+                .smoothing(smoothing)
+                .rearrangements(rearrangements)
                 .estimator(estimator)
                 .horizon(horizon)
                 .innerBound(innerBound)

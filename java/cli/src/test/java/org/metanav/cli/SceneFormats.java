@@ -1,8 +1,8 @@
 package org.metanav.cli;
 
-import static org.metanav.cli.Format.Kind.OTHER;
 import static org.metanav.cli.Format.Kind.HDF5;
 import static org.metanav.cli.Format.Kind.JSON;
+import static org.metanav.cli.Format.Kind.OTHER;
 import static org.metanav.cli.Format.Kind.SAFETENSORS;
 import static org.metanav.cli.Format.Kind.TABLE;
 

@@ -1,14 +1,14 @@
 package org.metanav.navigation.room;
 
-import java.util.ArrayList;
-import org.metanav.learn.io.BadFileException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.metanav.navigation.io.NpyFile;
-import java.nio.file.Path;
-
 import static org.metanav.learn.io.BadFileException.quote;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.io.NpyFile;
 
 /** Reads a room's free cells from an NPY file of n rows (x, z), in metres. */
 final class LayoutFile {
@@ -28,7 +28,9 @@ final class LayoutFile {
         int[] shape = npy.shape();
         if (shape.length != 2 || shape[0] < 1 || shape[0] > Room.MAX_CELLS || shape[1] != 2) {
             throw new BadFileException(
-                    file, "has shape " + quote(npy.shapeText()) + ", but must have 1 to " + Room.MAX_CELLS + " rows of (x, z)");
+                    file,
+                    "has shape " + quote(npy.shapeText()) + ", but must have 1 to " + Room.MAX_CELLS
+                            + " rows of (x, z)");
         }
         int rows = shape[0];
         double[] values = new double[2 * rows];

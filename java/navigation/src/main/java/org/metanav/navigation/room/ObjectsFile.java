@@ -1,19 +1,18 @@
 package org.metanav.navigation.room;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
-import java.util.HashMap;
-import java.io.IOException;
-import org.metanav.navigation.io.JsonFile;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-
 import static org.metanav.learn.io.BadFileException.quote;
 
 import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.io.JsonFile;
 
 /**
  * Reads types and boxes from gzipped AI2-THOR metadata, a JSON object keyed by object id. It streams, because all but

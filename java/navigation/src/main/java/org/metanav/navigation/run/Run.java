@@ -1,7 +1,5 @@
 package org.metanav.navigation.run;
 
-import org.metanav.navigation.online.Priors;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +16,7 @@ import org.metanav.kernels.Device;
 import org.metanav.learn.io.BadFileException;
 import org.metanav.navigation.online.OnlineEvaluator;
 import org.metanav.navigation.online.OnlineNetwork;
+import org.metanav.navigation.online.Priors;
 import org.metanav.navigation.policy.Network;
 import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.navigation.policy.PolicyNetwork;
@@ -51,7 +50,9 @@ public record Run(
         TaskRules rules) {
     /** The network that a method trains. */
     static Network network(NetworkSize size, Settings settings, Priors priors) {
-        return settings.method().isOnline() ? new OnlineNetwork(size, settings, priors) : new PolicyNetwork(size, settings.method() == Settings.Method.META_CRITIC);
+        return settings.method().isOnline()
+                ? new OnlineNetwork(size, settings, priors)
+                : new PolicyNetwork(size, settings.method() == Settings.Method.META_CRITIC);
     }
 
     /** The evaluator for this run's method. */

@@ -1,9 +1,5 @@
 package org.metanav.navigation.run;
 
-import org.metanav.navigation.train.Income;
-
-import org.metanav.navigation.online.Priors;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -35,9 +31,11 @@ import org.jspecify.annotations.Nullable;
 import org.metanav.learn.inequality.Inequality;
 import org.metanav.learn.io.AtomicFile;
 import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.online.Priors;
 import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.navigation.room.RoomType;
 import org.metanav.navigation.train.Agent;
+import org.metanav.navigation.train.Income;
 import org.metanav.navigation.train.Settings;
 import org.metanav.navigation.words.WordVectors;
 import org.metanav.navigation.world.ClassList;

@@ -1,9 +1,5 @@
 package org.metanav.navigation.run;
 
-import org.metanav.navigation.world.Rearranged;
-
-import org.metanav.navigation.online.Priors;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -16,6 +12,7 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Device;
 import org.metanav.navigation.online.OnlineTrainer;
+import org.metanav.navigation.online.Priors;
 import org.metanav.navigation.policy.NetworkPreset;
 import org.metanav.navigation.policy.NetworkSize;
 import org.metanav.navigation.room.Box;
@@ -34,6 +31,7 @@ import org.metanav.navigation.world.ActionSet;
 import org.metanav.navigation.world.Arrival;
 import org.metanav.navigation.world.ClassList;
 import org.metanav.navigation.world.Mirror;
+import org.metanav.navigation.world.Rearranged;
 import org.metanav.navigation.world.RoomGraph;
 import org.metanav.navigation.world.Seeds;
 import org.metanav.navigation.world.Split;
@@ -55,7 +53,10 @@ public record TrainingPlan(Run run, TaskSet tasks) {
 
     /** The tasks and, where frames are rendered, those of their rooms' mirror images and rearrangements. */
     public List<Task> allTasks() {
-        List<Room> rooms = rooms().stream().filter(Room.class::isInstance).map(Room.class::cast).toList();
+        List<Room> rooms = rooms().stream()
+                .filter(Room.class::isInstance)
+                .map(Room.class::cast)
+                .toList();
         List<Room> others = new ArrayList<>(rooms.stream().map(Mirror::of).toList());
         for (int copy = 0; copy < run.settings().rearrangements(); copy++) {
             for (Room room : rooms) {
@@ -225,7 +226,7 @@ public record TrainingPlan(Run run, TaskSet tasks) {
                     .map(scene -> usual.withFeatures(scene.frames().features()))
                     .orElse(usual);
             Priors priors = Priors.of(settings.method(), tasks.tasks(), classes, words);
- Agent agent = new Agent(Run.network(size, settings, priors), classes, words);
+            Agent agent = new Agent(Run.network(size, settings, priors), classes, words);
             return new TrainingPlan(
                     new Run(
                             settings,

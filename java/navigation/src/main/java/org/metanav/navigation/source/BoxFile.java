@@ -1,16 +1,16 @@
 package org.metanav.navigation.source;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.metanav.navigation.io.JsonFile;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-
 import static org.metanav.learn.io.BadFileException.quote;
 import static org.metanav.navigation.io.JsonFile.required;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.metanav.navigation.io.JsonFile;
 
 /** Reads REVERIE's {@code SCAN_VIEWPOINT.json}: the boxes of the objects within 3 m, in a viewpoint's 36 views. */
 final class BoxFile {
@@ -76,7 +76,8 @@ final class BoxFile {
             }
             json.fields(key -> {
                 if (!key.equals(viewpoint)) {
-                    throw new IllegalArgumentException("it holds the viewpoint " + quote(key) + ", and not " + quote(viewpoint));
+                    throw new IllegalArgumentException(
+                            "it holds the viewpoint " + quote(key) + ", and not " + quote(viewpoint));
                 }
                 json.fields(id -> {
                     BoxFile object = new BoxFile();
@@ -86,9 +87,13 @@ final class BoxFile {
                     }
                     String name = required(object.name, "name");
                     if (++count[0] > MAX_OBJECTS || Math.max(name.length(), id.length()) > MAX_NAME) {
-                        throw new IllegalArgumentException("a viewpoint sees at most " + MAX_OBJECTS + " objects, with names of at most " + MAX_NAME + " characters");
+                        throw new IllegalArgumentException("a viewpoint sees at most " + MAX_OBJECTS
+                                + " objects, with names of at most " + MAX_NAME + " characters");
                     }
-                    categories.typeOf(name).filter(type -> !TypeNames.isBackground(type)).ifPresent(type -> objects.add(new Seen(id, type, views)));
+                    categories
+                            .typeOf(name)
+                            .filter(type -> !TypeNames.isBackground(type))
+                            .ifPresent(type -> objects.add(new Seen(id, type, views)));
                 });
             });
         });
@@ -105,9 +110,12 @@ final class BoxFile {
             }
         });
         if (numbers.size() != boxes.size()) {
-            throw new IllegalArgumentException("an object has " + numbers.size() + " views in 'visible_pos', but " + boxes.size() + " boxes in 'bbox2d'");
+            throw new IllegalArgumentException("an object has " + numbers.size() + " views in 'visible_pos', but "
+                    + boxes.size() + " boxes in 'bbox2d'");
         }
-        return IntStream.range(0, boxes.size()).mapToObj(i -> view(numbers.get(i), boxes.get(i))).toList();
+        return IntStream.range(0, boxes.size())
+                .mapToObj(i -> view(numbers.get(i), boxes.get(i)))
+                .toList();
     }
 
     private static View view(int number, double[] box) {
@@ -115,7 +123,12 @@ final class BoxFile {
             throw new IllegalArgumentException("view " + number + " has the box " + Arrays.toString(box)
                     + ", but views are 0 to 35, and a box is x, y, width and height in 640 by 480 pixels");
         }
-        return new View(number, centred(box[0], WIDTH), centred(box[1], HEIGHT), centred(box[0] + box[2], WIDTH), centred(box[1] + box[3], HEIGHT));
+        return new View(
+                number,
+                centred(box[0], WIDTH),
+                centred(box[1], HEIGHT),
+                centred(box[0] + box[2], WIDTH),
+                centred(box[1] + box[3], HEIGHT));
     }
 
     private static double centred(double pixel, double side) {

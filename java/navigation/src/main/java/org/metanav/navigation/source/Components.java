@@ -2,10 +2,10 @@ package org.metanav.navigation.source;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.IntPredicate;
 import java.util.List;
-
 import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
+
 /** The parts of a directed graph within which every node reaches every other. An edge to a negative node is none. */
 final class Components {
     private Components() {}
@@ -22,7 +22,8 @@ final class Components {
             if (!placed[node]) {
                 int root = node;
                 spread(root, next, queue, to -> !placed[to] && reachedFrom[to] != root, to -> reachedFrom[to] = root);
-                int size = spread(root, previous, queue, to -> !placed[to] && reachedFrom[to] == root, to -> placed[to] = true);
+                int size = spread(
+                        root, previous, queue, to -> !placed[to] && reachedFrom[to] == root, to -> placed[to] = true);
                 components.add(Arrays.stream(queue, 0, size).sorted().toArray());
             }
         }

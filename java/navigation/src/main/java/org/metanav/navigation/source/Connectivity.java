@@ -1,19 +1,18 @@
 package org.metanav.navigation.source;
 
-import java.util.ArrayList;
-import org.metanav.learn.io.BadFileException;
-import java.util.HashSet;
-import java.io.IOException;
-import org.metanav.navigation.io.JsonFile;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.Set;
-
 import static org.metanav.learn.io.BadFileException.quote;
 import static org.metanav.navigation.io.JsonFile.required;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.io.JsonFile;
 
 /** Reads a scan's {@code SCAN_connectivity.json}. */
 final class Connectivity {
@@ -36,17 +35,21 @@ final class Connectivity {
         List<Node> nodes = new ArrayList<>();
         Set<String> ids = new HashSet<>();
         Set<Integer> flagCounts = new HashSet<>();
-        JsonFile.read(file, json -> json.elements(MAX_VIEWPOINTS, index -> {
-            Connectivity entry = new Connectivity();
-            Node node = entry.node(json);
-            if (node.id.length() > MAX_ID || !ids.add(node.id)) {
-                throw new IllegalArgumentException("the viewpoint " + quote(node.id) + " is listed twice, or its id is too long");
-            }
-            flagCounts.add(entry.flags);
-            nodes.add(node);
-        }));
+        JsonFile.read(
+                file,
+                json -> json.elements(MAX_VIEWPOINTS, index -> {
+                    Connectivity entry = new Connectivity();
+                    Node node = entry.node(json);
+                    if (node.id.length() > MAX_ID || !ids.add(node.id)) {
+                        throw new IllegalArgumentException(
+                                "the viewpoint " + quote(node.id) + " is listed twice, or its id is too long");
+                    }
+                    flagCounts.add(entry.flags);
+                    nodes.add(node);
+                }));
         if (flagCounts.stream().anyMatch(count -> count != nodes.size())) {
-            throw new BadFileException(file, "has " + nodes.size() + " viewpoints, so each 'unobstructed' must have as many flags");
+            throw new BadFileException(
+                    file, "has " + nodes.size() + " viewpoints, so each 'unobstructed' must have as many flags");
         }
         return nodes;
     }
@@ -69,6 +72,11 @@ final class Connectivity {
             }
         });
         double[] matrix = required(pose, "pose");
-        return new Node(required(id, "image_id"), matrix[3], matrix[7], required(included, "included"), required(unobstructed, "unobstructed"));
+        return new Node(
+                required(id, "image_id"),
+                matrix[3],
+                matrix[7],
+                required(included, "included"),
+                required(unobstructed, "unobstructed"));
     }
 }

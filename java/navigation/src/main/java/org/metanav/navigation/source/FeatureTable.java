@@ -1,25 +1,24 @@
 package org.metanav.navigation.source;
 
-import org.metanav.learn.io.BadFileException;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.nio.file.Path;
-
 import static org.metanav.learn.io.BadFileException.quote;
 
 import java.io.EOFException;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.metanav.learn.io.BadFileException;
 
 /**
  * An index of the simulator's features TSV. A row is scan, viewpoint, width, height, field of view, and 36 views'
@@ -34,8 +33,10 @@ final class FeatureTable {
     private static final int ROW_CHARS = 3 * TILT_CHARS;
     private static final int WINDOW = 1024;
     private static final String COLUMNS = "scanId, viewpointId, image_w, image_h, vfov and features";
-    private static final Pattern SKIPPED = Pattern.compile("(?i)(?:\u00EF\u00BB\u00BF)?+[\\s,;]*+(?:scan_?Id[\\t,; ][^\\r\\n]*+[\\r\\n])?+");
-    private static final Pattern ROW_START = Pattern.compile("([\\w.-]{1,100})[\\t,; ]++([\\w.-]{1,100})(?:[\\t,; ]++[\\d.]{1,20}){3}[\\t,; ]++");
+    private static final Pattern SKIPPED =
+            Pattern.compile("(?i)(?:\u00EF\u00BB\u00BF)?+[\\s,;]*+(?:scan_?Id[\\t,; ][^\\r\\n]*+[\\r\\n])?+");
+    private static final Pattern ROW_START =
+            Pattern.compile("([\\w.-]{1,100})[\\t,; ]++([\\w.-]{1,100})(?:[\\t,; ]++[\\d.]{1,20}){3}[\\t,; ]++");
     private static final Pattern ROW_END = Pattern.compile("[A-Za-z0-9+/][\\t,; ]*+(?:[\\r\\n]|\\z)");
     private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]*+");
     private static final Pattern LONG_BASE64 = Pattern.compile("[A-Za-z0-9+/]{" + ROW_CHARS + "}");
@@ -58,7 +59,9 @@ final class FeatureTable {
     /** Whether a file starts as such a table does. */
     static boolean recognises(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            return LONG_BASE64.matcher(new String(in.readNBytes(4 * WINDOW), StandardCharsets.ISO_8859_1)).find();
+            return LONG_BASE64
+                    .matcher(new String(in.readNBytes(4 * WINDOW), StandardCharsets.ISO_8859_1))
+                    .find();
         }
     }
 
@@ -84,7 +87,8 @@ final class FeatureTable {
         if (features == 0) {
             int chars = length(BASE64, text(in, start, ROW_CHARS * LazyFrames.MAX_FEATURES + 1));
             if (chars == 0 || chars % ROW_CHARS != 0) {
-                throw bad("is truncated, or its features are not the base64 of 36 views of 1 to " + LazyFrames.MAX_FEATURES + " float32");
+                throw bad("is truncated, or its features are not the base64 of 36 views of 1 to "
+                        + LazyFrames.MAX_FEATURES + " float32");
             }
             features = chars / ROW_CHARS;
         }

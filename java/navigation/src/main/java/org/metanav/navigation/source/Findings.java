@@ -1,14 +1,14 @@
 package org.metanav.navigation.source;
 
-import java.util.ArrayList;
-import org.metanav.learn.io.BadFileException;
-import java.util.stream.Collectors;
-import org.metanav.navigation.room.FixedEpisode;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.room.FixedEpisode;
 import org.metanav.navigation.room.Scene;
 
-import java.util.Collection;
 /** Collects what a reader finds, and what it passes over. */
 final class Findings {
     private static final int EXAMPLES = 3;
@@ -30,7 +30,8 @@ final class Findings {
 
     /** The same, with the first few by name. */
     void leaveOut(String where, Collection<String> names, String noun, String reason) {
-        String examples = names.stream().limit(EXAMPLES).map(BadFileException::quote).collect(Collectors.joining(", "));
+        String examples =
+                names.stream().limit(EXAMPLES).map(BadFileException::quote).collect(Collectors.joining(", "));
         leaveOut(where, names.size(), noun, reason + " (" + examples + (names.size() > EXAMPLES ? " and more)" : ")"));
     }
 

@@ -1,11 +1,10 @@
 package org.metanav.navigation.source;
 
 import java.util.Arrays;
-import org.metanav.navigation.room.Cell;
-import java.util.List;
-import org.metanav.navigation.room.Room;
-
 import java.util.BitSet;
+import java.util.List;
+import org.metanav.navigation.room.Cell;
+import org.metanav.navigation.room.Room;
 
 /**
  * Lays the grid of cells over a map's free floor. An agent may step between any two cells that touch, so of two that a
@@ -52,7 +51,9 @@ final class FloorCells {
             int column = start % map.columns;
             for (int to = Math.max(0, row - DILATION); to <= Math.min(map.rows - 1, row + DILATION); to++) {
                 int reach = (int) Math.sqrt(DILATION * DILATION - (to - row) * (to - row));
-                free.set(to * map.columns + Math.max(0, column - reach), to * map.columns + Math.min(map.columns, column + length + reach));
+                free.set(
+                        to * map.columns + Math.max(0, column - reach),
+                        to * map.columns + Math.min(map.columns, column + length + reach));
             }
             start = floor.nextSetBit(start + length);
         }
@@ -69,14 +70,18 @@ final class FloorCells {
             for (int place = 0; place < room.length; place++) {
                 if (room[place] == pixels && joinsAll(place, number, room)) {
                     if (count == 2 * Room.MAX_CELLS) {
-                        throw new IllegalArgumentException("its floor has more than " + Room.MAX_CELLS + " cells of 0.25 m");
+                        throw new IllegalArgumentException(
+                                "its floor has more than " + Room.MAX_CELLS + " cells of 0.25 m");
                     }
                     number[place] = count;
                     kept[count++] = place;
                 }
             }
         }
-        int[][] next = Arrays.stream(kept, 0, count).mapToObj(place -> Arrays.stream(around(place)).map(other -> number[other]).toArray()).toArray(int[][]::new);
+        int[][] next = Arrays.stream(kept, 0, count)
+                .mapToObj(place ->
+                        Arrays.stream(around(place)).map(other -> number[other]).toArray())
+                .toArray(int[][]::new);
         List<Cell> cells = Components.of(next).stream()
                 .filter(part -> part.length >= LEAST_CELLS)
                 .flatMapToInt(Arrays::stream)
@@ -122,7 +127,8 @@ final class FloorCells {
         for (boolean grows = true; grows; ) {
             grows = false;
             for (int row = 1; row <= height; row++) {
-                int wider = (reached[row] | reached[row] << 1 | reached[row] >> 1 | reached[row - 1] | reached[row + 1]) & open[row];
+                int wider = (reached[row] | reached[row] << 1 | reached[row] >> 1 | reached[row - 1] | reached[row + 1])
+                        & open[row];
                 grows |= wider != reached[row];
                 reached[row] = wider;
             }

@@ -2,8 +2,8 @@ package org.metanav.navigation.source;
 
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.metanav.navigation.room.Viewpoints;
 
 /**
@@ -27,8 +27,12 @@ final class Forward {
     private final int[] taken = new int[HEADINGS];
 
     private Forward(double[] dx, double[] dz) {
-        bearings = IntStream.range(0, dx.length).mapToDouble(i -> Math.toDegrees(StrictMath.atan2(dx[i], dz[i]))).toArray();
-        metres = IntStream.range(0, dx.length).mapToDouble(i -> Math.sqrt(dx[i] * dx[i] + dz[i] * dz[i])).toArray();
+        bearings = IntStream.range(0, dx.length)
+                .mapToDouble(i -> Math.toDegrees(StrictMath.atan2(dx[i], dz[i])))
+                .toArray();
+        metres = IntStream.range(0, dx.length)
+                .mapToDouble(i -> Math.sqrt(dx[i] * dx[i] + dz[i] * dz[i]))
+                .toArray();
         Arrays.fill(taken, Viewpoints.BLOCKED);
     }
 
@@ -38,8 +42,12 @@ final class Forward {
     }
 
     private int[] choose() {
-        List<Integer> nearestFirst = IntStream.range(0, metres.length).boxed().sorted(Comparator.comparingDouble(i -> metres[i])).toList();
-        List<Integer> distinct = nearestFirst.stream().filter(i -> metres[i] >= SHORT_METRES).toList();
+        List<Integer> nearestFirst = IntStream.range(0, metres.length)
+                .boxed()
+                .sorted(Comparator.comparingDouble(i -> metres[i]))
+                .toList();
+        List<Integer> distinct =
+                nearestFirst.stream().filter(i -> metres[i] >= SHORT_METRES).toList();
         for (int heading = 0; heading < HEADINGS; heading++) {
             taken[heading] = mostCentral(distinct, heading, 180.0 / HEADINGS, true);
         }

@@ -1,16 +1,16 @@
 package org.metanav.navigation.source;
 
+import static org.metanav.navigation.io.JsonFile.required;
+
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
-import org.metanav.navigation.room.FixedEpisode;
-import java.io.IOException;
-import org.metanav.navigation.io.JsonFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-
-import static org.metanav.navigation.io.JsonFile.required;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.io.JsonFile;
+import org.metanav.navigation.room.FixedEpisode;
 
 /** Reads {@code SCENE_episodes.json.gz}. */
 final class HabitatEpisodes {
@@ -30,12 +30,14 @@ final class HabitatEpisodes {
     static List<Episode> read(Path file, String scene) throws IOException {
         List<Episode> episodes = new ArrayList<>();
         boolean[] listed = {false};
-        JsonFile.read(file, json -> json.fields(field -> {
-            if (field.equals("episodes")) {
-                listed[0] = true;
-                json.elements(MAX_EPISODES, index -> episodes.add(new HabitatEpisodes().episode(json, scene)));
-            }
-        }));
+        JsonFile.read(
+                file,
+                json -> json.fields(field -> {
+                    if (field.equals("episodes")) {
+                        listed[0] = true;
+                        json.elements(MAX_EPISODES, index -> episodes.add(new HabitatEpisodes().episode(json, scene)));
+                    }
+                }));
         if (!listed[0]) {
             throw new BadFileException(file, "has no list of 'episodes'");
         }
@@ -68,7 +70,8 @@ final class HabitatEpisodes {
     private static double degrees(double[] q) {
         double aboutY = q[0] * q[0] + q[2] * q[2];
         if (!(q[1] * q[1] + q[3] * q[3] < aboutY / 100)) {
-            throw new IllegalArgumentException("the start_rotation " + Arrays.toString(q) + " is no turn about y; its order must be w, x, y, z");
+            throw new IllegalArgumentException(
+                    "the start_rotation " + Arrays.toString(q) + " is no turn about y; its order must be w, x, y, z");
         }
         return (720 - 2 * Math.toDegrees(StrictMath.atan2(q[2], q[0]))) % 360;
     }

@@ -1,22 +1,21 @@
 package org.metanav.navigation.source;
 
-import java.util.ArrayList;
-import org.metanav.learn.io.BadFileException;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.util.HashSet;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.TreeMap;
-
-import java.nio.file.DirectoryStream;
-import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.metanav.learn.io.BadFileException;
 
 /** The files and folders under a folder, by name, since every lab arranges a data set in its own way. */
 final class Inventory {
@@ -42,7 +41,10 @@ final class Inventory {
             Folder folder = folders.remove();
             for (Path entry : entries(folder.path)) {
                 boolean isFolder = Files.isDirectory(entry);
-                if (isFolder ? !root.toRealPath().startsWith(entry.toRealPath()) && entered.add(entry.toRealPath().resolve(nameOf(entry))) : Files.isRegularFile(entry)) {
+                if (isFolder
+                        ? !root.toRealPath().startsWith(entry.toRealPath())
+                                && entered.add(entry.toRealPath().resolve(nameOf(entry)))
+                        : Files.isRegularFile(entry)) {
                     add(nameOf(entry), entry);
                     if (isFolder && folder.depth < MAX_DEPTH && Files.isReadable(entry)) {
                         folders.add(new Folder(entry, folder.depth + 1));
@@ -54,10 +56,13 @@ final class Inventory {
 
     private List<Path> entries(Path folder) throws IOException {
         List<Path> entries = new ArrayList<>();
-        try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder, entry -> !IMAGE_OR_HIDDEN.matcher(nameOf(entry)).matches())) {
+        try (DirectoryStream<Path> stream = Files.newDirectoryStream(
+                folder, entry -> !IMAGE_OR_HIDDEN.matcher(nameOf(entry)).matches())) {
             for (Path entry : stream) {
                 if (++count > MAX_ENTRIES) {
-                    throw new BadFileException(root, "holds more than " + MAX_ENTRIES + " files besides images; name the data set's own folder");
+                    throw new BadFileException(
+                            root,
+                            "holds more than " + MAX_ENTRIES + " files besides images; name the data set's own folder");
                 }
                 entries.add(entry);
             }
@@ -92,7 +97,9 @@ final class Inventory {
         List<Path> paths = all(name);
         for (Path other : paths) {
             if (Files.isDirectory(other) || Files.mismatch(paths.get(0), other) >= 0) {
-                throw Files.isDirectory(other) ? new BadFileException(other, "is a directory, not a file") : twice(paths.get(0), other);
+                throw Files.isDirectory(other)
+                        ? new BadFileException(other, "is a directory, not a file")
+                        : twice(paths.get(0), other);
             }
         }
         return paths.stream().findFirst();
@@ -107,7 +114,9 @@ final class Inventory {
     Optional<Path> extractedFor(String scene) throws IOException {
         List<Path> files = new ArrayList<>();
         for (Path folder : all(scene)) {
-            all(ExtractedFrames.FILE_NAME).stream().filter(file -> file.startsWith(folder) && !files.contains(file)).forEach(files::add);
+            all(ExtractedFrames.FILE_NAME).stream()
+                    .filter(file -> file.startsWith(folder) && !files.contains(file))
+                    .forEach(files::add);
         }
         if (files.size() > 1) {
             throw twice(files.get(0), files.get(1));
@@ -117,6 +126,8 @@ final class Inventory {
 
     BadFileException twice(Path one, Path other) {
         return new BadFileException(
-                root, "holds both " + root.relativize(one) + " and " + root.relativize(other) + "; remove one, or name a folder that holds one");
+                root,
+                "holds both " + root.relativize(one) + " and " + root.relativize(other)
+                        + "; remove one, or name a folder that holds one");
     }
 }

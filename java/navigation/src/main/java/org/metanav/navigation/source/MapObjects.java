@@ -2,13 +2,12 @@ package org.metanav.navigation.source;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.metanav.navigation.room.Box;
-import org.metanav.navigation.room.Furnishing;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import org.metanav.navigation.room.Box;
+import org.metanav.navigation.room.Furnishing;
 import org.metanav.navigation.room.Room;
-
-import java.util.BitSet;
 
 /** The objects of a map: a box around each connected blob of a class's channel. */
 final class MapObjects {
@@ -52,7 +51,9 @@ final class MapObjects {
             BitSet pixels = map.channel(i + 1);
             // Emptying the last word in use would make the set search for the one before it.
             pixels.set(map.rows * map.columns);
-            for (int at = pixels.nextSetBit(0); at < map.rows * map.columns && !TypeNames.isBackground(type); at = pixels.nextSetBit(at)) {
+            for (int at = pixels.nextSetBit(0);
+                    at < map.rows * map.columns && !TypeNames.isBackground(type);
+                    at = pixels.nextSetBit(at)) {
                 takeBlob(type, pixels, at);
             }
         }
@@ -91,7 +92,8 @@ final class MapObjects {
             throw new IllegalArgumentException("it has more than " + Room.MAX_OBJECTS + " objects");
         } else {
             Height height = HEIGHTS.getOrDefault(type, ON_FLOOR);
-            objects.add(new Furnishing(type, new Box(map.x(top), height.bottom, map.z(right), map.x(bottom), height.top, map.z(left))));
+            objects.add(new Furnishing(
+                    type, new Box(map.x(top), height.bottom, map.z(right), map.x(bottom), height.top, map.z(left))));
         }
     }
 }

@@ -1,11 +1,11 @@
 package org.metanav.navigation.source;
 
+import static org.metanav.navigation.policy.NetworkSize.MAP_CELLS;
+import static org.metanav.navigation.policy.NetworkSize.MAP_SIDE;
+
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-
-import static org.metanav.navigation.policy.NetworkSize.MAP_CELLS;
-import static org.metanav.navigation.policy.NetworkSize.MAP_SIDE;
 
 /** A box of one class in a frame, in fractions of the frame from its upper left corner. */
 record Patch(int code, double left, double top, double right, double bottom) {

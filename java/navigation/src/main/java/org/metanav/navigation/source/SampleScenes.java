@@ -1,34 +1,33 @@
 package org.metanav.navigation.source;
 
-import org.metanav.navigation.world.ActionSet;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.metanav.navigation.room.Cell;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.metanav.navigation.room.IthorFolder;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.jhdf.HdfFile;
 import io.jhdf.WritableHdfFile;
 import io.jhdf.api.DatasetCreationOptions;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.metanav.navigation.room.Cell;
+import org.metanav.navigation.room.IthorFolder;
+import org.metanav.navigation.world.ActionSet;
 
 /**
  * Writes made-up scenes in each format that {@link SceneFolder} reads, for the tests and benchmarks of all modules.
@@ -40,14 +39,32 @@ import java.util.zip.GZIPOutputStream;
  */
 public record SampleScenes(int scenes, int size, int features) {
     static final List<String> MAP_CLASSES = List.of(
-            "chair", "couch", "potted plant", "bed", "toilet", "tv", "dining-table", "oven", "sink", "refrigerator", "book", "clock", "vase", "cup", "bottle");
+            "chair",
+            "couch",
+            "potted plant",
+            "bed",
+            "toilet",
+            "tv",
+            "dining-table",
+            "oven",
+            "sink",
+            "refrigerator",
+            "book",
+            "clock",
+            "vase",
+            "cup",
+            "bottle");
 
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final int PERIOD = 97;
     private static final int[] PLANS = {1, 21, 22, 201, 221, 222, 301, 321, 322, 401, 421, 422};
     private static final int[] ROOM_CODES = {10, 11, 1, 0};
-    private static final String[] ROOM_OBJECTS = {"kitchen#sink", "stove", "couch", "tv", "bed", "dresser", "toilet", "towel"};
-    private static final String[] MPCAT40 = {"sink", "appliances", "sofa", "tv_monitor", "bed", "chest_of_drawers", "toilet", "towel"};
+    private static final String[] ROOM_OBJECTS = {
+        "kitchen#sink", "stove", "couch", "tv", "bed", "dresser", "toilet", "towel"
+    };
+    private static final String[] MPCAT40 = {
+        "sink", "appliances", "sofa", "tv_monitor", "bed", "chest_of_drawers", "toilet", "towel"
+    };
     private static final double SPACING = 1.5;
 
     /** Just enough to train, validate and test on. */
@@ -55,7 +72,8 @@ public record SampleScenes(int scenes, int size, int features) {
 
     public SampleScenes {
         if (scenes < 1 || scenes > PLANS.length || size < 12 || size % 2 != 0 || features < 2) {
-            throw new IllegalArgumentException("samples have 1 to 12 scenes, an even size from 12, and at least 2 features");
+            throw new IllegalArgumentException(
+                    "samples have 1 to 12 scenes, an even size from 12, and at least 2 features");
         }
     }
 
@@ -66,14 +84,23 @@ public record SampleScenes(int scenes, int size, int features) {
 
     /** FloorPlan1, 21, 22, 201 and so on: two cells wide, with the type's default targets in the corners. */
     public Path offline(Path folder) throws IOException {
-        List<StateKey> states = IntStream.range(0, size).mapToObj(i -> new Cell(i % (size / 2) - 2, i / (size / 2))).sorted().flatMap(StateKey::at).toList();
+        List<StateKey> states = IntStream.range(0, size)
+                .mapToObj(i -> new Cell(i % (size / 2) - 2, i / (size / 2)))
+                .sorted()
+                .flatMap(StateKey::at)
+                .toList();
         Set<StateKey> all = Set.copyOf(states);
         List<Object> links = new ArrayList<>();
         for (StateKey state : states) {
             Cell cell = state.cell();
             int heading = state.heading();
             Stream.of(
-                            new StateKey(new Cell(cell.x() + ActionSet.ITHOR.stepX(heading), cell.z() + ActionSet.ITHOR.stepZ(heading)), state.tilt(), heading),
+                            new StateKey(
+                                    new Cell(
+                                            cell.x() + ActionSet.ITHOR.stepX(heading),
+                                            cell.z() + ActionSet.ITHOR.stepZ(heading)),
+                                    state.tilt(),
+                                    heading),
                             new StateKey(cell, 1 - state.tilt(), heading),
                             new StateKey(cell, state.tilt(), (heading + 1) % 8),
                             new StateKey(cell, state.tilt(), (heading + 7) % 8))
@@ -82,8 +109,11 @@ public record SampleScenes(int scenes, int size, int features) {
         }
         for (int plan : Arrays.copyOf(PLANS, scenes)) {
             Path scene = folder.resolve("FloorPlan" + plan);
-            List<?> nodes = states.stream().map(state -> object("id", state.toString())).toList();
-            json(scene.resolve(OfflineFolder.GRAPH), object("directed", true, "graph", object(), "nodes", nodes, "links", links));
+            List<?> nodes =
+                    states.stream().map(state -> object("id", state.toString())).toList();
+            json(
+                    scene.resolve(OfflineFolder.GRAPH),
+                    object("directed", true, "graph", object(), "nodes", nodes, "links", links));
             Map<String, List<String>> visible = new TreeMap<>();
             Map<StateKey, String> shown = new HashMap<>();
             List<String> targets = IthorFolder.type(folder, plan).defaultTargets();
@@ -107,7 +137,10 @@ public record SampleScenes(int scenes, int size, int features) {
             }
         }
         float[][] nothing = new float[StateDatasets.DETECTED.size()][StateDatasets.DETECTION];
-        DatasetCreationOptions packed = DatasetCreationOptions.builder().chunkDimensions(nothing.length, StateDatasets.DETECTION).deflate(1).build();
+        DatasetCreationOptions packed = DatasetCreationOptions.builder()
+                .chunkDimensions(nothing.length, StateDatasets.DETECTION)
+                .deflate(1)
+                .build();
         try (WritableHdfFile featureMaps = HdfFile.write(scene.resolve(OfflineFolder.FEATURES));
                 WritableHdfFile detections = HdfFile.write(scene.resolve(OfflineFolder.DETECTIONS))) {
             for (int frame = 0; frame < states.size(); frame++) {
@@ -137,8 +170,20 @@ public record SampleScenes(int scenes, int size, int features) {
                 for (int i = 0; i < count; i++) {
                     int here = i;
                     double[] pose = {1, 0, 0, i % 2 * SPACING, 0, 1, 0, (i >> 1) * SPACING, 0, 0, 1, 1.5, 0, 0, 0, 1};
-                    List<Boolean> open = IntStream.range(0, count).mapToObj(j -> j != here && Math.abs(j / 2 - here / 2) <= 1).toList();
-                    nodes.add(object("image_id", "v" + i, "pose", pose, "included", true, "visible", open, "unobstructed", open));
+                    List<Boolean> open = IntStream.range(0, count)
+                            .mapToObj(j -> j != here && Math.abs(j / 2 - here / 2) <= 1)
+                            .toList();
+                    nodes.add(object(
+                            "image_id",
+                            "v" + i,
+                            "pose",
+                            pose,
+                            "included",
+                            true,
+                            "visible",
+                            open,
+                            "unobstructed",
+                            open));
                     types.put("v" + i, ROOM_CODES[i / size]);
                     json(folder.resolve("BBox/" + scan + "_v" + i + ".json"), object("v" + i, boxes(pose[3], pose[7])));
                     rows.write(String.join("\t", scan, "v" + i, "640", "480", "60", views(i)) + "\r\n");
@@ -184,7 +229,9 @@ public record SampleScenes(int scenes, int size, int features) {
                 double line = 240 + scale * (0.5 * Math.cos(up) + ahead * Math.sin(up));
                 if (scale > 0 && column >= 0 && column < 640 && line >= 0 && line < 480) {
                     views.add(view);
-                    boxes.add(Stream.of(column - scale / 4, line - scale / 4, scale / 2, scale / 2).mapToLong(Math::round).toArray());
+                    boxes.add(Stream.of(column - scale / 4, line - scale / 4, scale / 2, scale / 2)
+                            .mapToLong(Math::round)
+                            .toArray());
                 }
             }
             objects.put(String.valueOf(id), object("name", ROOM_OBJECTS[id], "visible_pos", views, "bbox2d", boxes));
@@ -213,8 +260,17 @@ public record SampleScenes(int scenes, int size, int features) {
                         "floor_id", 0))
                 .toList();
         for (int number = 0; number < scenes; number++) {
-            json(folder.resolve("House" + number + "_0_map.json"), object("origin", List.of(100, -200), "classes", MAP_CLASSES));
-            npy(folder.resolve("House" + number + "_0_map.npy"), "|u1", false, pixels, MAP_CLASSES.size() + 1, side, side);
+            json(
+                    folder.resolve("House" + number + "_0_map.json"),
+                    object("origin", List.of(100, -200), "classes", MAP_CLASSES));
+            npy(
+                    folder.resolve("House" + number + "_0_map.npy"),
+                    "|u1",
+                    false,
+                    pixels,
+                    MAP_CLASSES.size() + 1,
+                    side,
+                    side);
             json(folder.resolve("content/House" + number + "_episodes.json.gz"), object("episodes", episodes));
         }
         return folder;
@@ -224,7 +280,8 @@ public record SampleScenes(int scenes, int size, int features) {
         String header = "{'descr': '" + dtype + "', 'fortran_order': " + (byColumn ? "True" : "False") + ", 'shape': ("
                 + Arrays.stream(shape).mapToObj(String::valueOf).collect(Collectors.joining(", ")) + "), }\n";
         try (OutputStream out = Files.newOutputStream(file)) {
-            out.write(("\u0093NUMPY\1\0" + (char) header.length() + "\0" + header).getBytes(StandardCharsets.ISO_8859_1));
+            out.write(
+                    ("\u0093NUMPY\1\0" + (char) header.length() + "\0" + header).getBytes(StandardCharsets.ISO_8859_1));
             out.write(values);
         }
     }

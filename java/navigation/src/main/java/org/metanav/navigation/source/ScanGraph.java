@@ -1,11 +1,10 @@
 package org.metanav.navigation.source;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.metanav.navigation.room.Viewpoints;
-
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.metanav.navigation.room.Viewpoints;
 import org.metanav.navigation.source.Connectivity.Node;
 
 /** Some viewpoints of a scan, by their places in its file, and the edges among them. */
@@ -28,7 +27,11 @@ final class ScanGraph {
     }
 
     ScanGraph where(Predicate<Node> holds) {
-        return new ScanGraph(nodes, Arrays.stream(members).filter(member -> holds.test(nodes.get(member))).toArray());
+        return new ScanGraph(
+                nodes,
+                Arrays.stream(members)
+                        .filter(member -> holds.test(nodes.get(member)))
+                        .toArray());
     }
 
     /** The connected sets, in the order of their first viewpoints. */
@@ -49,11 +52,20 @@ final class ScanGraph {
             int[] chosen = Forward.choose(
                     Arrays.stream(to).mapToDouble(j -> node(j).x() - from.x()).toArray(),
                     Arrays.stream(to).mapToDouble(j -> node(j).z() - from.z()).toArray());
-            ahead[i] = Arrays.stream(chosen).map(choice -> choice < 0 ? choice : to[choice]).toArray();
-            lost += to.length - Arrays.stream(chosen).filter(choice -> choice >= 0).distinct().count();
+            ahead[i] = Arrays.stream(chosen)
+                    .map(choice -> choice < 0 ? choice : to[choice])
+                    .toArray();
+            lost += to.length
+                    - Arrays.stream(chosen)
+                            .filter(choice -> choice >= 0)
+                            .distinct()
+                            .count();
         }
         int[] kept = Components.largest(Components.of(ahead));
-        double[] places = Arrays.stream(kept).mapToObj(i -> new double[] {node(i).x(), node(i).z()}).flatMapToDouble(Arrays::stream).toArray();
+        double[] places = Arrays.stream(kept)
+                .mapToObj(i -> new double[] {node(i).x(), node(i).z()})
+                .flatMapToDouble(Arrays::stream)
+                .toArray();
         int[] moves = Arrays.stream(kept)
                 .flatMap(i -> Arrays.stream(ahead[i]))
                 .map(to -> Math.max(Viewpoints.BLOCKED, Arrays.binarySearch(kept, to)))
@@ -66,7 +78,8 @@ final class ScanGraph {
     }
 
     private ScanGraph subset(int[] indices) {
-        return new ScanGraph(nodes, Arrays.stream(indices).map(index -> members[index]).toArray());
+        return new ScanGraph(
+                nodes, Arrays.stream(indices).map(index -> members[index]).toArray());
     }
 
     private int[][] neighbours() {

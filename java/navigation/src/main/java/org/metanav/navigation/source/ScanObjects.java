@@ -1,21 +1,20 @@
 package org.metanav.navigation.source;
 
+import static org.metanav.navigation.policy.NetworkSize.MAP_CELLS;
+
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-
-import static org.metanav.navigation.policy.NetworkSize.MAP_CELLS;
-
-import java.util.BitSet;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.metanav.navigation.room.RecordedScene.Sightings;
 
 /** The objects of one scan: which frames show each, and which viewpoint is nearest to it, judged by its size there. */
@@ -38,9 +37,13 @@ final class ScanObjects {
         files.put(viewpoint, file);
         List<Glimpse> here = new ArrayList<>();
         for (BoxFile.Seen seen : BoxFile.read(file, viewpoint, categories)) {
-            int headings = seen.views().stream().mapToInt(view -> 1 << view.heading()).reduce(0, (a, b) -> a | b);
+            int headings =
+                    seen.views().stream().mapToInt(view -> 1 << view.heading()).reduce(0, (a, b) -> a | b);
             here.add(new Glimpse(seen.id(), seen.type(), headings));
-            nearest.merge(seen.id(), new Nearest(viewpoint, seen.apparentSize()), (best, other) -> other.size > best.size ? other : best);
+            nearest.merge(
+                    seen.id(),
+                    new Nearest(viewpoint, seen.apparentSize()),
+                    (best, other) -> other.size > best.size ? other : best);
         }
         glimpses.put(viewpoint, here);
     }
@@ -55,7 +58,8 @@ final class ScanObjects {
                 if (!inside.contains(home) || TypeNames.isStructure(glimpse.type)) {
                     continue;
                 }
-                Sightings seen = objects.computeIfAbsent(glimpse.type, type -> new Sightings(new BitSet(), new BitSet()));
+                Sightings seen =
+                        objects.computeIfAbsent(glimpse.type, type -> new Sightings(new BitSet(), new BitSet()));
                 for (int heading = 0; heading < Forward.HEADINGS; heading++) {
                     if ((glimpse.headings & (1 << heading)) != 0) {
                         seen.inView().set(i * Forward.HEADINGS + heading);
@@ -71,11 +75,17 @@ final class ScanObjects {
 
     /** Class maps of all that a scene's viewpoints see. */
     LazyFrames.Maps maps(List<String> viewpoints) {
-        List<String> classes = viewpoints.stream().flatMap(viewpoint -> at(viewpoint).stream()).map(Glimpse::type).distinct().sorted().toList();
+        List<String> classes = viewpoints.stream()
+                .flatMap(viewpoint -> at(viewpoint).stream())
+                .map(Glimpse::type)
+                .distinct()
+                .sorted()
+                .toList();
         return maps(viewpoints, classes, files, categories);
     }
 
-    private static LazyFrames.Maps maps(List<String> viewpoints, List<String> classes, Map<String, Path> files, Categories categories) {
+    private static LazyFrames.Maps maps(
+            List<String> viewpoints, List<String> classes, Map<String, Path> files, Categories categories) {
         return new LazyFrames.Maps(classes, () -> {
             byte[] maps = new byte[viewpoints.size() * Forward.HEADINGS * MAP_CELLS];
             for (int i = 0; i < viewpoints.size(); i++) {
@@ -89,7 +99,9 @@ final class ScanObjects {
     }
 
     private static void draw(List<BoxFile.Seen> objects, List<String> classes, byte[] maps, int firstFrame) {
-        List<List<Patch>> byHeading = Stream.<List<Patch>>generate(ArrayList::new).limit(Forward.HEADINGS).toList();
+        List<List<Patch>> byHeading = Stream.<List<Patch>>generate(ArrayList::new)
+                .limit(Forward.HEADINGS)
+                .toList();
         for (BoxFile.Seen seen : objects) {
             int code = classes.indexOf(seen.type()) + 1;
             seen.views().forEach(view -> byHeading.get(view.heading()).add(view.patch(code)));

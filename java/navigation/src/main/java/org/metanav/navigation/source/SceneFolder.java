@@ -1,14 +1,14 @@
 package org.metanav.navigation.source;
 
-import org.metanav.learn.io.BadFileException;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.metanav.navigation.room.IthorFolder;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
-
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.room.IthorFolder;
+
 /** Tells by its files which format a folder of scenes has, and reads it. */
 public final class SceneFolder {
     private static final String GEOMETRY = "iTHOR geometry";
@@ -36,13 +36,17 @@ public final class SceneFolder {
             throw new BadFileException(folder, "no permission to read it");
         }
         Inventory files = new Inventory(folder);
-        List<Format> formats = FORMATS.stream().filter(format -> !files.names(format.sign).isEmpty()).toList();
+        List<Format> formats = FORMATS.stream()
+                .filter(format -> !files.names(format.sign).isEmpty())
+                .toList();
         if (formats.isEmpty()) {
             throw new BadFileException(
                     folder,
                     "holds no iTHOR rooms or other scenes; expected layouts/FloorPlanN-layout.npy and objects/FloorPlanN_physics.json.gz ("
                             + GEOMETRY + "), "
-                            + FORMATS.stream().map(format -> format.expected + " (" + format.kind + ")").collect(Collectors.joining(" or ")));
+                            + FORMATS.stream()
+                                    .map(format -> format.expected + " (" + format.kind + ")")
+                                    .collect(Collectors.joining(" or ")));
         }
         if (formats.size() > 1) {
             String found = formats.stream()

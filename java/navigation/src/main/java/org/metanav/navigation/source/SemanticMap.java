@@ -1,22 +1,21 @@
 package org.metanav.navigation.source;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
-import java.io.IOException;
-import org.metanav.navigation.io.JsonFile;
-import java.util.List;
-import org.metanav.navigation.io.NpyFile;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import org.metanav.navigation.room.RecordedScene;
-import org.metanav.navigation.room.Room;
-import java.util.stream.Stream;
-
 import static org.metanav.learn.io.BadFileException.quote;
 import static org.metanav.navigation.io.JsonFile.required;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.io.JsonFile;
+import org.metanav.navigation.io.NpyFile;
+import org.metanav.navigation.room.RecordedScene;
+import org.metanav.navigation.room.Room;
 
 /**
  * A floor's top-down map: an NPY array (channels, rows, columns), and a JSON file with its origin and classes. Rows run
@@ -43,11 +42,13 @@ final class SemanticMap {
             json.fields(field -> {
                 switch (field) {
                     case "origin" -> origin = json.numbers(2);
-                    case "classes" -> json.elements(RecordedScene.MAX_CLASSES, index -> classes.add(TypeNames.of(json.text())));
+                    case "classes" ->
+                        json.elements(RecordedScene.MAX_CLASSES, index -> classes.add(TypeNames.of(json.text())));
                     default -> {}
                 }
             });
-            if (Arrays.stream(required(origin, "origin")).anyMatch(centimetres -> Math.abs(centimetres) > 70 * Room.MAX_COORDINATE)) {
+            if (Arrays.stream(required(origin, "origin"))
+                    .anyMatch(centimetres -> Math.abs(centimetres) > 70 * Room.MAX_COORDINATE)) {
                 throw new IllegalArgumentException("its origin is in centimetres, and must lie within 700 m");
             }
         });
@@ -58,11 +59,17 @@ final class SemanticMap {
         if (shape.length != 3
                 || Arrays.stream(shape).anyMatch(length -> length < 1 || length > MAX_SIDE)
                 || (long) shape[0] * shape[1] * shape[2] > MAX_VALUES) {
-            throw new BadFileException(array, "has shape " + quote(npy.shapeText()) + ", but must be (channels, rows, columns), with sides of at most "
-                    + MAX_SIDE + " and at most " + MAX_VALUES + " values");
+            throw new BadFileException(
+                    array,
+                    "has shape " + quote(npy.shapeText())
+                            + ", but must be (channels, rows, columns), with sides of at most " + MAX_SIDE
+                            + " and at most " + MAX_VALUES + " values");
         }
         if (shape[0] != classes.size() + 1) {
-            throw new BadFileException(description, "its 'classes' has " + classes.size() + " names, but the map has " + (shape[0] - 1) + " channels after the floor");
+            throw new BadFileException(
+                    description,
+                    "its 'classes' has " + classes.size() + " names, but the map has " + (shape[0] - 1)
+                            + " channels after the floor");
         }
         rows = shape[1];
         columns = shape[2];

@@ -1,23 +1,43 @@
 package org.metanav.navigation.source;
 
+import static org.metanav.navigation.policy.NetworkSize.MAP_CELLS;
+
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
 import java.util.Collections;
-import org.metanav.navigation.io.Hdf5File;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-
-import static org.metanav.navigation.policy.NetworkSize.MAP_CELLS;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.io.Hdf5File;
 
 /** An offline scene's HDF5 file, with a dataset for each state. */
 final class StateDatasets {
     /** The rows of a detection, as HOZ, DAT and their forerunners order them. */
     static final List<String> DETECTED = List.of(
-            "AlarmClock", "Book", "Bowl", "CellPhone", "Chair", "CoffeeMachine", "DeskLamp", "FloorLamp", "Fridge", "GarbageCan", "Kettle",
-            "Laptop", "LightSwitch", "Microwave", "Pan", "Plate", "Pot", "RemoteControl", "Sink", "StoveBurner", "Television", "Toaster");
+            "AlarmClock",
+            "Book",
+            "Bowl",
+            "CellPhone",
+            "Chair",
+            "CoffeeMachine",
+            "DeskLamp",
+            "FloorLamp",
+            "Fridge",
+            "GarbageCan",
+            "Kettle",
+            "Laptop",
+            "LightSwitch",
+            "Microwave",
+            "Pan",
+            "Plate",
+            "Pot",
+            "RemoteControl",
+            "Sink",
+            "StoveBurner",
+            "Television",
+            "Toaster");
 
     /** The side of AI2-THOR's frames, in pixels. */
     static final int FRAME = 300;
@@ -56,11 +76,15 @@ final class StateDatasets {
 
     /** The mean over space of maps (1, channels, rows, columns). Axes of length 1 in front are optional. */
     LazyFrames.Features features(List<String> datasets) throws BadFileException {
-        long channels = Arrays.stream(shape).filter(length -> length != 1).findFirst().orElse(1);
+        long channels =
+                Arrays.stream(shape).filter(length -> length != 1).findFirst().orElse(1);
         double size = Arrays.stream(shape).asDoubleStream().reduce(1, (a, b) -> a * b);
         if (shape.length == 0 || channels > LazyFrames.MAX_FEATURES || size < 1 || size > MAX_VALUES) {
-            throw new BadFileException(file, "its datasets have the shape " + Arrays.toString(shape) + ", but must be like [1, 512, 7, 7], with at most "
-                    + LazyFrames.MAX_FEATURES + " channels and " + MAX_VALUES + " values");
+            throw new BadFileException(
+                    file,
+                    "its datasets have the shape " + Arrays.toString(shape)
+                            + ", but must be like [1, 512, 7, 7], with at most " + LazyFrames.MAX_FEATURES
+                            + " channels and " + MAX_VALUES + " values");
         }
         return means(file, datasets, shape, (int) channels);
     }
@@ -97,16 +121,21 @@ final class StateDatasets {
         long[] expected = {DETECTED.size(), DETECTION};
         Path path = file;
         if (!Arrays.equals(shape, expected)) {
-            throw new BadFileException(file, "its datasets have the shape " + Arrays.toString(shape) + ", but must have " + Arrays.toString(expected));
+            throw new BadFileException(
+                    file,
+                    "its datasets have the shape " + Arrays.toString(shape) + ", but must have "
+                            + Arrays.toString(expected));
         }
-        return new LazyFrames.Maps(DETECTED, () -> Hdf5File.read(path, hdf -> {
-            byte[] maps = new byte[datasets.size() * MAP_CELLS];
-            for (int frame = 0; frame < datasets.size(); frame++) {
-                requireShape(hdf, datasets.get(frame), expected);
-                Patch.draw(patches(hdf, datasets.get(frame)), maps, frame);
-            }
-            return maps;
-        }));
+        return new LazyFrames.Maps(
+                DETECTED,
+                () -> Hdf5File.read(path, hdf -> {
+                    byte[] maps = new byte[datasets.size() * MAP_CELLS];
+                    for (int frame = 0; frame < datasets.size(); frame++) {
+                        requireShape(hdf, datasets.get(frame), expected);
+                        Patch.draw(patches(hdf, datasets.get(frame)), maps, frame);
+                    }
+                    return maps;
+                }));
     }
 
     private static List<Patch> patches(Hdf5File hdf, String dataset) throws BadFileException {
@@ -119,8 +148,11 @@ final class StateDatasets {
                 double side = Math.max(box[2], box[3]) <= 1 ? 1 : FRAME;
                 Patch patch = new Patch(row + 1, box[0] / side, box[1] / side, box[2] / side, box[3] / side);
                 if (!isSpan(patch.left(), patch.right()) || !isSpan(patch.top(), patch.bottom())) {
-                    throw hdf.bad(dataset, "gives " + DETECTED.get(row) + " the box " + Arrays.toString(Arrays.copyOf(box, 4))
-                            + ", but a box is left, top, right and bottom in a frame of " + FRAME + " by " + FRAME + " pixels");
+                    throw hdf.bad(
+                            dataset,
+                            "gives " + DETECTED.get(row) + " the box " + Arrays.toString(Arrays.copyOf(box, 4))
+                                    + ", but a box is left, top, right and bottom in a frame of " + FRAME + " by "
+                                    + FRAME + " pixels");
                 }
                 patches.add(patch);
             }
@@ -134,7 +166,10 @@ final class StateDatasets {
 
     private static void requireShape(Hdf5File hdf, String dataset, long[] shape) throws BadFileException {
         if (!Arrays.equals(hdf.shape(dataset), shape)) {
-            throw hdf.bad(dataset, "has the shape " + Arrays.toString(hdf.shape(dataset)) + ", but others have " + Arrays.toString(shape));
+            throw hdf.bad(
+                    dataset,
+                    "has the shape " + Arrays.toString(hdf.shape(dataset)) + ", but others have "
+                            + Arrays.toString(shape));
         }
     }
 }

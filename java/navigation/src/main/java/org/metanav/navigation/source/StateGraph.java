@@ -1,24 +1,23 @@
 package org.metanav.navigation.source;
 
-import org.metanav.navigation.world.ActionSet;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import org.metanav.learn.io.BadFileException;
-import org.metanav.navigation.room.Cell;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.metanav.navigation.io.JsonFile;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
-import org.metanav.navigation.room.Viewpoints;
-
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.io.JsonFile;
+import org.metanav.navigation.room.Cell;
+import org.metanav.navigation.room.Viewpoints;
+import org.metanav.navigation.world.ActionSet;
 
 /** An offline scene's {@code graph.json}: networkx's node-link data over {@link StateKey}s. */
 final class StateGraph {
@@ -51,7 +50,8 @@ final class StateGraph {
             });
             int[] edges = ends.build().toArray();
             if (nodes.isEmpty() || edges.length == 0) {
-                throw new BadFileException(file, "must hold networkx's node-link data, with 'nodes' and 'links' or 'edges'");
+                throw new BadFileException(
+                        file, "must hold networkx's node-link data, with 'nodes' and 'links' or 'edges'");
             }
             for (int i = 0; i < edges.length; i += 2) {
                 addEdge(state(edges[i]), state(edges[i + 1]));
@@ -72,7 +72,9 @@ final class StateGraph {
         int[] pair = {MISSING, MISSING};
         json.fields(field -> {
             if (field.equals("source") || field.equals("target")) {
-                pair[field.equals("source") ? 0 : 1] = json.isNumber() ? ~Math.min(MAX_STATES, json.integer() & Integer.MAX_VALUE) : number(json.text());
+                pair[field.equals("source") ? 0 : 1] = json.isNumber()
+                        ? ~Math.min(MAX_STATES, json.integer() & Integer.MAX_VALUE)
+                        : number(json.text());
             }
         });
         if (pair[0] == MISSING || pair[1] == MISSING) {
@@ -108,8 +110,8 @@ final class StateGraph {
     private int number(String key) {
         return numbers.computeIfAbsent(key, text -> {
             if (keys.size() == MAX_STATES || text.length() > StateKey.MAX_LENGTH) {
-                throw new IllegalArgumentException(
-                        "a scene has at most " + MAX_STATES + " states, with keys of at most " + StateKey.MAX_LENGTH + " characters");
+                throw new IllegalArgumentException("a scene has at most " + MAX_STATES
+                        + " states, with keys of at most " + StateKey.MAX_LENGTH + " characters");
             }
             keys.add(StateKey.parse(text));
             return keys.size() - 1;
@@ -139,7 +141,11 @@ final class StateGraph {
             places[2 * i + 1] = cell.metresZ();
             for (int heading = 0; heading < StateKey.HEADINGS; heading++) {
                 int to = steps.contains(new Step(cell, heading))
-                        ? Collections.binarySearch(cells, new Cell(cell.x() + ActionSet.ITHOR.stepX(heading), cell.z() + ActionSet.ITHOR.stepZ(heading)))
+                        ? Collections.binarySearch(
+                                cells,
+                                new Cell(
+                                        cell.x() + ActionSet.ITHOR.stepX(heading),
+                                        cell.z() + ActionSet.ITHOR.stepZ(heading)))
                         : Viewpoints.BLOCKED;
                 ahead[i * StateKey.HEADINGS + heading] = Math.max(to, Viewpoints.BLOCKED);
             }

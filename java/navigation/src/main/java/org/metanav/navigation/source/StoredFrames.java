@@ -1,13 +1,12 @@
 package org.metanav.navigation.source;
 
-import org.metanav.learn.io.BadFileException;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-
 import static org.metanav.navigation.policy.NetworkSize.MAP_CELLS;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
+import org.metanav.learn.io.BadFileException;
 
 /** What an {@link ExtractedFrames} file holds, as a source of frames that keeps no file open. */
 record StoredFrames(Path file, List<String> names, List<String> classes, int featureCount) {
@@ -37,13 +36,17 @@ record StoredFrames(Path file, List<String> names, List<String> classes, int fea
         int count = featureCount;
         List<String> renamed = classes.stream()
                 .map(TypeNames::of)
-                .map(name -> types.stream().filter(name::equalsIgnoreCase).findFirst().orElse(name))
+                .map(name -> types.stream()
+                        .filter(name::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(name))
                 .toList();
         return new LazyFrames.Maps(renamed, () -> {
             byte[] cells = new byte[images.size() * MAP_CELLS];
             try (ExtractedFrames frames = reopen(path, images, count)) {
                 for (int frame = 0; frame < images.size(); frame++) {
-                    System.arraycopy(frames.classMap(frames.rowOf(images.get(frame))), 0, cells, frame * MAP_CELLS, MAP_CELLS);
+                    System.arraycopy(
+                            frames.classMap(frames.rowOf(images.get(frame))), 0, cells, frame * MAP_CELLS, MAP_CELLS);
                 }
                 if (frames.classes().size() != renamed.size()) {
                     throw changed(path);

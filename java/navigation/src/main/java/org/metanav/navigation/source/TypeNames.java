@@ -1,22 +1,24 @@
 package org.metanav.navigation.source;
 
-import java.util.stream.Collectors;
 import java.util.Locale;
 import java.util.Set;
-
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The names of classes. All formats spell them as iTHOR does, so that a class has one name and its words have vectors. */
 final class TypeNames {
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+");
-    private static final Set<String> BACKGROUND = Set.of("Ceiling", "Floor", "Misc", "Remove", "Unknown", "Unlabeled", "Void", "Wall");
-    private static final Set<String> STRUCTURE = Set.of("Beam", "Column", "Door", "Objects", "Railing", "Stairs", "Window");
+    private static final Set<String> BACKGROUND =
+            Set.of("Ceiling", "Floor", "Misc", "Remove", "Unknown", "Unlabeled", "Void", "Wall");
+    private static final Set<String> STRUCTURE =
+            Set.of("Beam", "Column", "Door", "Objects", "Railing", "Stairs", "Window");
 
     private TypeNames() {}
 
     /** Turns "dining table" and "tv_monitor" into DiningTable and TvMonitor. */
     static String of(String name) {
-        String type = BETWEEN_WORDS.splitAsStream(name)
+        String type = BETWEEN_WORDS
+                .splitAsStream(name)
                 .filter(word -> !word.isEmpty())
                 .map(word -> word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1))
                 .collect(Collectors.joining());

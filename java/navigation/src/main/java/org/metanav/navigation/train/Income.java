@@ -28,7 +28,9 @@ public record Income(Kind kind, double smoothing) {
     double[] measured(EpisodePlan plan, double[] returns) {
         double[] incomes = new double[plan.tasks().size()];
         for (int agent = 0; agent < returns.length; agent++) {
-            double best = kind == Kind.COST ? 1 : Rewards.of(true, plan.taskOf(agent).shortest(plan.startOf(agent)) - 1, plan.horizon());
+            double best = kind == Kind.COST
+                    ? 1
+                    : Rewards.of(true, plan.taskOf(agent).shortest(plan.startOf(agent)) - 1, plan.horizon());
             incomes[agent / plan.episodes()] += Math.max(-Rewards.STEP, best - returns[agent]) / plan.episodes();
         }
         return incomes;

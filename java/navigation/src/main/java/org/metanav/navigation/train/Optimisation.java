@@ -1,13 +1,11 @@
 package org.metanav.navigation.train;
 
-import java.util.stream.Collectors;
-import java.util.EnumMap;
-import org.metanav.navigation.room.RoomType;
-
 import java.io.IOException;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.metanav.kernels.Arena;
 import org.metanav.learn.io.BadFileException;
@@ -16,6 +14,7 @@ import org.metanav.learn.io.SafetensorsFile;
 import org.metanav.learn.layer.Layout;
 import org.metanav.learn.layer.Parameters;
 import org.metanav.learn.meta.Adam;
+import org.metanav.navigation.room.RoomType;
 import org.metanav.navigation.world.Seeds;
 import org.metanav.navigation.world.Task;
 
@@ -31,7 +30,8 @@ public final class Optimisation {
             return new Draw(
                     settings,
                     sampler.batch(iteration, taskSeed(settings, iteration)),
-                    episodeSeed(settings, iteration), Map.of());
+                    episodeSeed(settings, iteration),
+                    Map.of());
         }
 
         Draw after(Map<RoomType, Double> incomes) {
@@ -110,9 +110,12 @@ public final class Optimisation {
 
     /** Moves the running mean of each room type towards its tasks' mean. */
     void noteIncomes(List<Task> tasks, List<Double> incomes) {
-        IntStream.range(0, tasks.size()).boxed()
-                .collect(Collectors.groupingBy(task -> tasks.get(task).room().type(), Collectors.averagingDouble(incomes::get)))
-                .forEach((type, mean) -> runningIncomes.put(type, settings.income().smoothed(mean, runningIncomes.getOrDefault(type, 0.0))));
+        IntStream.range(0, tasks.size())
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        task -> tasks.get(task).room().type(), Collectors.averagingDouble(incomes::get)))
+                .forEach((type, mean) -> runningIncomes.put(
+                        type, settings.income().smoothed(mean, runningIncomes.getOrDefault(type, 0.0))));
     }
 
     /** The seed of the next iteration's tasks. */
@@ -153,7 +156,8 @@ public final class Optimisation {
             tensors.put(SHARDS, HostTensor.of(new long[] {shards}, 1));
         }
         if (settings.income().smoothing() > 0) {
-            runningIncomes.forEach((type, mean) -> tensors.put(INCOME + type.label(), HostTensor.of(new double[] {mean}, 1)));
+            runningIncomes.forEach(
+                    (type, mean) -> tensors.put(INCOME + type.label(), HostTensor.of(new double[] {mean}, 1)));
         }
         return tensors;
     }

@@ -1,7 +1,5 @@
 package org.metanav.navigation.train;
 
-import org.metanav.navigation.policy.PolicyNetwork;
-
 import java.util.Objects;
 import org.metanav.kernels.UpdateKernels.AdvantageSettings;
 import org.metanav.learn.inequality.Inequality;
@@ -10,6 +8,7 @@ import org.metanav.learn.meta.Objective;
 import org.metanav.learn.online.Schedule;
 import org.metanav.learn.rl.ActorCritic;
 import org.metanav.learn.rl.Estimator;
+import org.metanav.navigation.policy.PolicyNetwork;
 
 /**
  * How a policy is trained, and later adapted.
@@ -70,8 +69,6 @@ public record Settings(
     public static final int MAX_TASKS = 100_000;
     public static final int MAX_EPISODES = 100_000;
     public static final int MAX_HORIZON = 1_000_000;
-
- 
 
     /** The first three and the meta-critic adapt between episodes, on the simulator's reward. The others are online. */
     public enum Method {

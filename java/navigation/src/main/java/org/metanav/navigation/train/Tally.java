@@ -1,9 +1,8 @@
 package org.metanav.navigation.train;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
-
-import java.io.Serializable;
 
 /**
  * What some tasks' episodes came to in one iteration, before and after the inner steps.
@@ -21,6 +20,10 @@ record Tally(long steps, Outcome before, Outcome after, double entropy, List<Dou
 
     Tally plus(Tally other) {
         return new Tally(
-                steps + other.steps, before.plus(other.before), after.plus(other.after), entropy + other.entropy, Stream.concat(incomes.stream(), other.incomes.stream()).toList());
+                steps + other.steps,
+                before.plus(other.before),
+                after.plus(other.after),
+                entropy + other.entropy,
+                Stream.concat(incomes.stream(), other.incomes.stream()).toList());
     }
 }

@@ -1,10 +1,6 @@
 package org.metanav.navigation.train;
 
 import java.util.Arrays;
-import org.metanav.kernels.Rows;
-
-import org.metanav.navigation.policy.PolicyNetwork;
-
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +8,7 @@ import java.util.Map;
 import org.metanav.kernels.Arena;
 import org.metanav.kernels.LinearKernels;
 import org.metanav.kernels.Output;
+import org.metanav.kernels.Rows;
 import org.metanav.kernels.Tensor;
 import org.metanav.learn.autograd.Activations;
 import org.metanav.learn.layer.Weights;
@@ -47,7 +44,13 @@ final class TrainingBatch implements DivisibleBatch {
      * @param measured each task's income
      * @param incomes the same on the device, after any smoothing
      */
-    record Stage(int number, Experience experience, Tensor entropy, Tally.Outcome outcome, List<Double> measured, Tensor incomes) {}
+    record Stage(
+            int number,
+            Experience experience,
+            Tensor entropy,
+            Tally.Outcome outcome,
+            List<Double> measured,
+            Tensor incomes) {}
 
     /** At most this many histories end in one frame, on average. */
     private static final long STATES_PER_FRAME = Math.round(Math.pow(RoomGraph.ACTIONS, NetworkSize.HISTORY - 1));
@@ -107,7 +110,14 @@ final class TrainingBatch implements DivisibleBatch {
                 entropy += ofTask / (double) settings.tasks();
             }
         }
-        return new Tally(steps, outcome(0), outcome(last), entropy, numbered(last).stream().flatMap(stage -> stage.measured.stream()).toList());
+        return new Tally(
+                steps,
+                outcome(0),
+                outcome(last),
+                entropy,
+                numbered(last).stream()
+                        .flatMap(stage -> stage.measured.stream())
+                        .toList());
     }
 
     private Tally.Outcome outcome(int number) {
@@ -179,8 +189,7 @@ final class TrainingBatch implements DivisibleBatch {
             if (activations != null) {
                 activations.restoreIn(pass.heads());
             }
-            return new TaskLosses(
-                    experience.loss(pass, settings).terms(), known.incomes);
+            return new TaskLosses(experience.loss(pass, settings).terms(), known.incomes);
         }
 
         private TaskLosses collect(Weights weights, int stage) {
@@ -208,16 +217,29 @@ final class TrainingBatch implements DivisibleBatch {
             Tensor entropy = memory.lasting.floats(loss.entropy().rows(), 1);
             LinearKernels.repeat(loss.entropy(), null, Output.to(entropy));
             double[] measured = settings.income().measured(plan, rollout.returns());
-            Tensor incomes = settings.income().equals(Income.PAPER) ? experience.trails().costs() : smoothed(measured);
+            Tensor incomes =
+                    settings.income().equals(Income.PAPER) ? experience.trails().costs() : smoothed(measured);
             stages.put(
                     new Key(first, stage),
-                    new Stage(stage, experience, entropy, new Tally.Outcome(arrivals, efficiency), Arrays.stream(measured).boxed().toList(), incomes));
+                    new Stage(
+                            stage,
+                            experience,
+                            entropy,
+                            new Tally.Outcome(arrivals, efficiency),
+                            Arrays.stream(measured).boxed().toList(),
+                            incomes));
             return new TaskLosses(loss.terms(), incomes);
         }
 
         private Tensor smoothed(double[] measured) {
             double[] incomes = new double[measured.length];
-            Arrays.setAll(incomes, task -> settings.income().smoothed(measured[task], draw.runningIncomes().getOrDefault(own.get(task).room().type(), 0.0)));
+            Arrays.setAll(
+                    incomes,
+                    task -> settings.income()
+                            .smoothed(
+                                    measured[task],
+                                    draw.runningIncomes()
+                                            .getOrDefault(own.get(task).room().type(), 0.0)));
             return memory.lasting.upload(Rows.each(incomes.length, 1), 1, incomes);
         }
     }

@@ -1,11 +1,9 @@
 package org.metanav.navigation.train;
 
-import java.util.Map;
-import org.metanav.navigation.room.RoomType;
-
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Arena;
@@ -17,6 +15,7 @@ import org.metanav.learn.meta.BlockBudget;
 import org.metanav.learn.meta.MetaGradient;
 import org.metanav.learn.meta.Shard;
 import org.metanav.learn.meta.Sweep;
+import org.metanav.navigation.room.RoomType;
 import org.metanav.navigation.world.Task;
 import org.metanav.navigation.world.World;
 
@@ -61,7 +60,8 @@ public final class Worker implements AutoCloseable {
     }
 
     /** The serial number tells apart two tries at one iteration. */
-    record Assignment(long serial, long iteration, Map<RoomType, Double> runningIncomes, List<Span> shards) implements Serializable {}
+    record Assignment(long serial, long iteration, Map<RoomType, Double> runningIncomes, List<Span> shards)
+            implements Serializable {}
 
     @SuppressWarnings("ArrayRecordComponent")
     record Share(float[] gradient, Tally tally) implements Serializable {}
@@ -127,7 +127,8 @@ public final class Worker implements AutoCloseable {
         arena.reset();
         Layout layout = agent.network().layout();
         Parameters weights = new Parameters(layout, arena.upload(Rows.shared(1), layout.size(), values));
-        Optimisation.Draw draw = Optimisation.Draw.of(sampler, settings, next.iteration).after(next.runningIncomes);
+        Optimisation.Draw draw =
+                Optimisation.Draw.of(sampler, settings, next.iteration).after(next.runningIncomes);
         world.admit(next.shards.stream()
                 .flatMap(span -> span.of(draw.tasks()).stream())
                 .toList());

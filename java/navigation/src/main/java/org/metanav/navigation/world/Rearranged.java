@@ -1,10 +1,10 @@
 package org.metanav.navigation.world;
 
 import java.util.ArrayList;
-import org.metanav.navigation.room.Box;
-import java.util.stream.Collectors;
-import org.metanav.navigation.room.Furnishing;
 import java.util.List;
+import java.util.stream.Collectors;
+import org.metanav.navigation.room.Box;
+import org.metanav.navigation.room.Furnishing;
 import org.metanav.navigation.room.Room;
 
 /** Rooms whose small objects have changed places, so that an agent can't learn by heart where they are. */
@@ -16,15 +16,25 @@ public final class Rearranged {
 
     /** Each small object stands where another stood. The room's name and the copy's number decide which. */
     public static Room of(Room room, int copy) {
-        List<Box> places = room.objects().stream().map(Furnishing::box).filter(Rearranged::isSmall).collect(Collectors.toCollection(ArrayList::new));
+        List<Box> places = room.objects().stream()
+                .map(Furnishing::box)
+                .filter(Rearranged::isSmall)
+                .collect(Collectors.toCollection(ArrayList::new));
         long seed = Seeds.child(Seeds.child(0, room.name()), copy);
         List<Furnishing> objects = new ArrayList<>();
         for (Furnishing object : room.objects()) {
-            objects.add(isSmall(object.box())
-                    ? new Furnishing(object.type(), standingAt(object.box(), places.remove(Seeds.below(Seeds.child(seed, objects.size()), places.size()))))
-                    : object);
+            objects.add(
+                    isSmall(object.box())
+                            ? new Furnishing(
+                                    object.type(),
+                                    standingAt(
+                                            object.box(),
+                                            places.remove(
+                                                    Seeds.below(Seeds.child(seed, objects.size()), places.size()))))
+                            : object);
         }
-        return new Room(room.name() + " rearranged " + copy, room.type(), room.number(), room.cells(), room.floor(), objects);
+        return new Room(
+                room.name() + " rearranged " + copy, room.type(), room.number(), room.cells(), room.floor(), objects);
     }
 
     private static boolean isSmall(Box box) {

@@ -1,29 +1,28 @@
 package org.metanav.navigation.source;
 
-import org.metanav.navigation.room.Box;
-import org.metanav.navigation.room.Cell;
-import java.util.Collections;
-import java.nio.file.Files;
-import org.metanav.navigation.room.Furnishing;
-import java.io.IOException;
-import java.util.function.IntBinaryOperator;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Random;
-import org.metanav.navigation.room.Room;
-import org.metanav.navigation.room.RoomType;
-import org.metanav.navigation.room.Scene;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.metanav.navigation.source.Messy.assertRefused;
 import static org.metanav.navigation.source.Messy.edit;
 import static org.metanav.navigation.source.SampleScenes.object;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntBinaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.metanav.navigation.room.Box;
+import org.metanav.navigation.room.Cell;
+import org.metanav.navigation.room.Furnishing;
+import org.metanav.navigation.room.Room;
+import org.metanav.navigation.room.RoomType;
+import org.metanav.navigation.room.Scene;
 
 class MapFolderTest {
     private static final int ROWS = 120;
@@ -38,20 +37,33 @@ class MapFolderTest {
         for (int i = 0; i < pixels.length; i++) {
             pixels[i] = (byte) (channelAt.applyAsInt(i / COLUMNS % ROWS, i % COLUMNS) == i / (ROWS * COLUMNS) ? 1 : 0);
         }
-        SampleScenes.json(folder.resolve("My_House_1_map.json"), object("origin", origin, "classes", List.of("potted plant", "tv")));
+        SampleScenes.json(
+                folder.resolve("My_House_1_map.json"),
+                object("origin", origin, "classes", List.of("potted plant", "tv")));
         SampleScenes.npy(folder.resolve("My_House_1_map.npy"), "|b1", false, pixels, 3, ROWS, COLUMNS);
         return folder.resolve("My_House_1_map.npy");
     }
 
     /** Habitat's x runs from -3 and its z from 2. A plant stands at x 1 to 1.5, z 3 to 3.25, and a speck is a TV. */
     private Path plantRoom() throws IOException {
-        return map(new double[] {200, -300}, (row, column) -> row / 10 == 8 && column / 5 == 4 ? 1 : row == 5 && column < 3 ? 2 : 0);
+        return map(
+                new double[] {200, -300},
+                (row, column) -> row / 10 == 8 && column / 5 == 4 ? 1 : row == 5 && column < 3 ? 2 : 0);
     }
 
     private static Object episode(double x, double z, double leftTurn, String category, int id, int floor) {
         double half = Math.toRadians(leftTurn) / 2;
-        return object("start_position", List.of(x, 0.2, z), "start_rotation", List.of(Math.cos(half), 0, Math.sin(half), 0),
-                "object_category", category, "object_id", id, "floor_id", floor);
+        return object(
+                "start_position",
+                List.of(x, 0.2, z),
+                "start_rotation",
+                List.of(Math.cos(half), 0, Math.sin(half), 0),
+                "object_category",
+                category,
+                "object_id",
+                id,
+                "floor_id",
+                floor);
     }
 
     private Path episodes(Object... episodes) throws IOException {
@@ -72,12 +84,17 @@ class MapFolderTest {
                 episode(0.25, 4.125, 0, "potted plant", 0, 1));
         Found found = SceneFolder.read(folder);
         Room room = (Room) found.scenes().get(0);
-        assertThat(List.of(room.name(), room.type(), room.number())).containsExactly("My_House/1", RoomType.BUILDING, Scene.UNNUMBERED);
+        assertThat(List.of(room.name(), room.type(), room.number()))
+                .containsExactly("My_House/1", RoomType.BUILDING, Scene.UNNUMBERED);
         assertThat(room.objects()).containsExactly(new Furnishing("PottedPlant", new Box(1, 0, -3.25, 1.5, 0.9, -3)));
-        assertThat(room.cells()).contains(new Cell(-12, -8), new Cell(11, -27)).doesNotContain(new Cell(12, -8), new Cell(0, -7));
+        assertThat(room.cells())
+                .contains(new Cell(-12, -8), new Cell(11, -27))
+                .doesNotContain(new Cell(12, -8), new Cell(0, -7));
         assertThat(found.episodes())
-                .allMatch(start -> start.scene().equals("My_House/1") && start.target().equals("PottedPlant"))
-                .extracting(start -> Math.round(Math.IEEEremainder(Math.toDegrees(Math.atan2(1.25 - start.x(), -3.125 - start.z())) - start.degrees(), 360)))
+                .allMatch(start ->
+                        start.scene().equals("My_House/1") && start.target().equals("PottedPlant"))
+                .extracting(start -> Math.round(Math.IEEEremainder(
+                        Math.toDegrees(Math.atan2(1.25 - start.x(), -3.125 - start.z())) - start.degrees(), 360)))
                 .containsExactly(0L, 0L, 0L, 0L, 45L);
         assertThat(found.leftOut()).containsExactly("My_House/1: 1 speck of fewer than 4 pixels");
     }
@@ -94,13 +111,20 @@ class MapFolderTest {
                     double across = (row - 60) * Math.cos(angle) + (column - 50) * Math.sin(angle);
                     double along = (column - 50) * Math.cos(angle) - (row - 60) * Math.sin(angle);
                     boolean isCrack = row % 17 == 0 && Math.abs(across) > 8;
-                    return row < 2 && column < 2 ? 1 : isCrack || (Math.abs(across) <= 2.6 && !(hasDoor && Math.abs(along) <= 3)) ? -1 : 0;
+                    return row < 2 && column < 2
+                            ? 1
+                            : isCrack || (Math.abs(across) <= 2.6 && !(hasDoor && Math.abs(along) <= 3)) ? -1 : 0;
                 });
                 List<Cell> cells = ((Room) SceneFolder.read(folder).scenes().get(0)).cells();
                 int[][] next = cells.stream()
-                        .map(cell -> IntStream.range(0, 9).map(i -> Collections.binarySearch(cells, new Cell(cell.x() + i / 3 - 1, cell.z() + i % 3 - 1))).toArray())
+                        .map(cell -> IntStream.range(0, 9)
+                                .map(i -> Collections.binarySearch(
+                                        cells, new Cell(cell.x() + i / 3 - 1, cell.z() + i % 3 - 1)))
+                                .toArray())
                         .toArray(int[][]::new);
-                assertThat(Components.of(next)).as("angle %s, door %s", angle, hasDoor).hasSize(hasDoor ? 1 : 2);
+                assertThat(Components.of(next))
+                        .as("angle %s, door %s", angle, hasDoor)
+                        .hasSize(hasDoor ? 1 : 2);
                 assertThat(cells.size()).isGreaterThan(ROWS * COLUMNS / 25 * 8 / 10);
             }
         }
@@ -125,13 +149,17 @@ class MapFolderTest {
     @Test
     void episodesThatCannotBeWalkedAreCounted() throws IOException {
         plantRoom();
-        episodes(episode(0, 4, 0, "potted plant", 0, 2), episode(0, 4, 0, "tv", 1, 1), episode(9, 4, 0, "potted plant", 0, 1));
+        episodes(
+                episode(0, 4, 0, "potted plant", 0, 2),
+                episode(0, 4, 0, "tv", 1, 1),
+                episode(9, 4, 0, "potted plant", 0, 1));
         Found found = SceneFolder.read(folder);
         assertThat(found.episodes()).isEmpty();
-        assertThat(found.leftOut()).contains(
-                "My_House: 1 episode on a floor that was not read",
-                "My_House: 1 episode starting off the free floor",
-                "My_House: 1 episode whose target is not on the map");
+        assertThat(found.leftOut())
+                .contains(
+                        "My_House: 1 episode on a floor that was not read",
+                        "My_House: 1 episode starting off the free floor",
+                        "My_House: 1 episode whose target is not on the map");
     }
 
     @Test

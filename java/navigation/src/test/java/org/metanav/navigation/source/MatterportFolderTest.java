@@ -1,26 +1,25 @@
 package org.metanav.navigation.source;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.metanav.navigation.room.RecordedScene;
-import org.metanav.navigation.room.RoomType;
-import org.metanav.navigation.room.Scene;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.metanav.navigation.source.Messy.assertRefused;
 import static org.metanav.navigation.source.Messy.content;
 import static org.metanav.navigation.source.Messy.edit;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.metanav.navigation.room.RecordedScene;
+import org.metanav.navigation.room.RoomType;
+import org.metanav.navigation.room.Scene;
 
 class MatterportFolderTest {
     private static final int ROOM = 12;
@@ -46,7 +45,9 @@ class MatterportFolderTest {
     void readsRoomsMovesAndLevelViews() throws IOException {
         Found found = SceneFolder.read(folder);
         assertThat(found.leftOut()).isEmpty();
-        assertThat(found.scenes()).extracting(Scene::name).containsExactly("scan0/kitchen-1", "scan0/living_room-1", "scan0/bedroom-1", "scan0/bathroom-1");
+        assertThat(found.scenes())
+                .extracting(Scene::name)
+                .containsExactly("scan0/kitchen-1", "scan0/living_room-1", "scan0/bedroom-1", "scan0/bathroom-1");
         assertThat(found.scenes()).extracting(Scene::type).isEqualTo(RoomType.ofRooms());
         RecordedScene room = scene(1);
         assertThat(room.graph().places()).startsWith(0, 9, 1.5, 9, 0, 10.5);
@@ -71,7 +72,9 @@ class MatterportFolderTest {
 
     @Test
     void theThreeRowsShareAMapAndSmallBoxesLieOnTop() throws IOException {
-        edit(folder.resolve(MatterportFolder.MAPPING), text -> text + "8\twall\t\twall\n9\tdoor frame\t\tdoor\n10\tlamp\t\tlighting\n");
+        edit(
+                folder.resolve(MatterportFolder.MAPPING),
+                text -> text + "8\twall\t\twall\n9\tdoor frame\t\tdoor\n10\tlamp\t\tlighting\n");
         Files.writeString(folder.resolve("BBox/scan0_v4.json"), """
                 {"v4": {"20": {"name": "towel", "visible_pos": [3], "bbox2d": [[70, 230, 10, 10]]},
                         "21": {"name": "bed", "visible_pos": [3, 15], "bbox2d": [[0, 0, 320, 480], [0, 240, 320, 240]]},
@@ -82,11 +85,23 @@ class MatterportFolderTest {
         Files.writeString(folder.resolve("BBox/scan0_v5.json"), "");
         Files.writeString(folder.resolve("BBox/scan0_v6.json"), "{}");
         Files.delete(folder.resolve("BBox/scan0_v7.json"));
-        assertThat(Messy.picture(scene(0), 4 * 12 + 3)).containsExactly(
-                "........LL", "..........", "..........", "..........", ".........D", "BBBBB....D", "BBBBB.....", "BTBBB.....", "BBBBB.....", "BBBBB.....");
+        assertThat(Messy.picture(scene(0), 4 * 12 + 3))
+                .containsExactly(
+                        "........LL",
+                        "..........",
+                        "..........",
+                        "..........",
+                        ".........D",
+                        "BBBBB....D",
+                        "BBBBB.....",
+                        "BTBBB.....",
+                        "BBBBB.....",
+                        "BBBBB.....");
         assertThat(scene(0).objectTypes()).containsExactly("Appliances", "Bed", "Lighting", "Sink", "Towel");
-        assertThat(SceneFolder.read(folder).leftOut()).satisfiesExactly(
-                line -> assertThat(line).contains("1 file of boxes missing"), line -> assertThat(line).contains("'gizmo'"));
+        assertThat(SceneFolder.read(folder).leftOut())
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("1 file of boxes missing"),
+                        line -> assertThat(line).contains("'gizmo'"));
     }
 
     @Test
@@ -97,39 +112,59 @@ class MatterportFolderTest {
         edit(graph, text -> text.replaceFirst("(\"v2\".*?\"included\":)true", "$1false"));
         edit(table, text -> text.replaceFirst("scan0\tv3\t.*\r\n", ""));
         Found found = SceneFolder.read(folder);
-        assertThat(found.scenes()).singleElement().extracting(Scene::name, Scene::type, Scene::viewpoints).containsExactly("scan0", RoomType.BUILDING, 4 * ROOM - 4);
-        assertThat(found.scenes().get(0).objectTypes()).contains("Stove", "Couch").doesNotContain("KitchenSink");
-        assertThat(found.leftOut()).contains(
-                "scan0: 1 viewpoint that the graph excludes", "scan0: 1 viewpoint without features", "scan0: 2 viewpoints cut off from the rest");
+        assertThat(found.scenes())
+                .singleElement()
+                .extracting(Scene::name, Scene::type, Scene::viewpoints)
+                .containsExactly("scan0", RoomType.BUILDING, 4 * ROOM - 4);
+        assertThat(found.scenes().get(0).objectTypes())
+                .contains("Stove", "Couch")
+                .doesNotContain("KitchenSink");
+        assertThat(found.leftOut())
+                .contains(
+                        "scan0: 1 viewpoint that the graph excludes",
+                        "scan0: 1 viewpoint without features",
+                        "scan0: 2 viewpoints cut off from the rest");
     }
 
     @Test
     void aRoomIsAConnectedSetOfOneType() throws IOException {
-        edit(folder.resolve(MatterportFolder.ROOM_TYPES), text -> text.replaceAll("(\"v[45]\":)10", "$17").replace("\"v40\":0", "\"v40\":1"));
+        edit(
+                folder.resolve(MatterportFolder.ROOM_TYPES),
+                text -> text.replaceAll("(\"v[45]\":)10", "$17").replace("\"v40\":0", "\"v40\":1"));
         Found found = SceneFolder.read(folder);
-        assertThat(found.scenes().subList(0, 2)).extracting(scene -> scene.name() + " " + scene.viewpoints()).containsExactly("scan0/kitchen-1 4", "scan0/kitchen-2 6");
-        assertThat(found.leftOut()).containsExactly(
-                "scan0: 2 viewpoints outside kitchens, living rooms, bedrooms and bathrooms", "scan0/bedroom-2: the scene, since it has one viewpoint");
+        assertThat(found.scenes().subList(0, 2))
+                .extracting(scene -> scene.name() + " " + scene.viewpoints())
+                .containsExactly("scan0/kitchen-1 4", "scan0/kitchen-2 6");
+        assertThat(found.leftOut())
+                .containsExactly(
+                        "scan0: 2 viewpoints outside kitchens, living rooms, bedrooms and bathrooms",
+                        "scan0/bedroom-2: the scene, since it has one viewpoint");
     }
 
     @Test
     void aViewpointThatNoStepReachesIsLeftOut() {
         // Nine neighbours lie due north of a hub, which has only seven headings within 90 degrees of them.
-        List<Connectivity.Node> nodes = new ArrayList<>(List.of(new Connectivity.Node("hub", 0, 0, true, BitSet.valueOf(new long[] {0x3FE}))));
-        IntStream.rangeClosed(1, 9).forEach(i -> nodes.add(new Connectivity.Node("n" + i, 0, i, true, BitSet.valueOf(new long[] {1}))));
-        ScanGraph.Walkable walkable = new ScanGraph(nodes, IntStream.range(0, 10).toArray()).walkable();
+        List<Connectivity.Node> nodes =
+                new ArrayList<>(List.of(new Connectivity.Node("hub", 0, 0, true, BitSet.valueOf(new long[] {0x3FE}))));
+        IntStream.rangeClosed(1, 9)
+                .forEach(i -> nodes.add(new Connectivity.Node("n" + i, 0, i, true, BitSet.valueOf(new long[] {1}))));
+        ScanGraph.Walkable walkable =
+                new ScanGraph(nodes, IntStream.range(0, 10).toArray()).walkable();
         assertThat(walkable.lostEdges()).isEqualTo(2);
         assertThat(walkable.graph().ids()).containsExactly("hub", "n1", "n2", "n3", "n4", "n5", "n6", "n7");
     }
 
     @Test
     void extractedFramesReplaceTheTable() throws IOException {
-        List<String> names = IntStream.range(0, 4 * ROOM * 36).mapToObj(i -> "v" + i / 36 + "_" + i % 36).toList();
+        List<String> names = IntStream.range(0, 4 * ROOM * 36)
+                .mapToObj(i -> "v" + i / 36 + "_" + i % 36)
+                .toList();
         float[] features = new float[names.size()];
         byte[] maps = new byte[100 * names.size()];
         features[36 + 13] = 5;
         maps[100 * (36 + 13)] = 1;
-        Path file = Files.createDirectories(folder.resolve("data/v1/scans/scan0")).resolve(ExtractedFrames.FILE_NAME);
+        Path file =
+                Files.createDirectories(folder.resolve("data/v1/scans/scan0")).resolve(ExtractedFrames.FILE_NAME);
         ExtractedFrames.write(file, names, List.of("potted plant"), features, maps, "");
         Files.delete(table);
         assertThat(scene(0).frames().readFeatures()[13]).isEqualTo(5);
@@ -141,7 +176,9 @@ class MatterportFolderTest {
     void messySavesGiveTheSame() throws IOException {
         List<Object> clean = content(SceneFolder.read(folder));
         Messy.resaveJson(folder);
-        edit(folder.resolve(MatterportFolder.MAPPING), text -> "\uFEFFCategories\r\n" + text.replace('\t', ';').replace("\n", "\r\n\r\n"));
+        edit(
+                folder.resolve(MatterportFolder.MAPPING),
+                text -> "\uFEFFCategories\r\n" + text.replace('\t', ';').replace("\n", "\r\n\r\n"));
         String rows = Files.readString(table);
         for (String saved : List.of(
                 rows.replace("\r\n", "\n").strip(),
@@ -158,7 +195,10 @@ class MatterportFolderTest {
     void choosesAmongTablesOnlyByTheUsualName() throws IOException {
         Files.copy(table, folder.resolve("places.tsv"));
         Files.writeString(folder.resolve("split.tsv"), "scene\tsplit\n");
-        assertThat(SceneFolder.read(folder).leftOut()).singleElement().asString().contains("1 table", "places.tsv");
+        assertThat(SceneFolder.read(folder).leftOut())
+                .singleElement()
+                .asString()
+                .contains("1 table", "places.tsv");
         Files.move(table, folder.resolve("clip.tsv"));
         assertRefused(folder, "both clip.tsv and places.tsv");
         Files.delete(folder.resolve("clip.tsv"));
@@ -190,7 +230,8 @@ class MatterportFolderTest {
 
     @Test
     void namesWhatIsMissingTruncatedOrOversized() throws IOException {
-        for (Path file : List.of(table, graph, folder.resolve("BBox/scan0_v0.json"), folder.resolve(MatterportFolder.ROOM_TYPES))) {
+        for (Path file : List.of(
+                table, graph, folder.resolve("BBox/scan0_v0.json"), folder.resolve(MatterportFolder.ROOM_TYPES))) {
             Messy.assertTruncationsRefused(folder, file);
         }
         Files.move(folder.resolve("BBox"), folder.resolve(".hidden"));

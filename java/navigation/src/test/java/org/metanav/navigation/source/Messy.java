@@ -1,28 +1,27 @@
 package org.metanav.navigation.source;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.metanav.learn.io.BadFileException;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import org.metanav.navigation.room.RecordedScene;
-import org.metanav.navigation.room.Scene;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.room.RecordedScene;
+import org.metanav.navigation.room.Scene;
 
 /** Changes files as people and failed copies do, and compares what is read from them. */
 final class Messy {
@@ -36,7 +35,8 @@ final class Messy {
         }
         String changed = change.apply(text);
         assertThat(changed).as("the edit changes " + file).isNotEqualTo(text);
-        try (OutputStream out = gzipped ? new GZIPOutputStream(Files.newOutputStream(file)) : Files.newOutputStream(file)) {
+        try (OutputStream out =
+                gzipped ? new GZIPOutputStream(Files.newOutputStream(file)) : Files.newOutputStream(file)) {
             out.write(changed.getBytes(UTF_8));
         }
     }
@@ -44,7 +44,8 @@ final class Messy {
     /** Gives every JSON file a byte-order mark, CRLF and blank rows. */
     static void resaveJson(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.filter(path -> path.toString().contains(".json")).toList()) {
+            for (Path file :
+                    files.filter(path -> path.toString().contains(".json")).toList()) {
                 edit(file, text -> "\uFEFF\r\n" + text.replace(",", ",\r\n\r\n") + "\r\n");
             }
         }
@@ -58,7 +59,9 @@ final class Messy {
     }
 
     static void assertRefused(Path folder, String... parts) {
-        assertThatThrownBy(() -> content(SceneFolder.read(folder))).isInstanceOf(BadFileException.class).hasMessageContainingAll(parts);
+        assertThatThrownBy(() -> content(SceneFolder.read(folder)))
+                .isInstanceOf(BadFileException.class)
+                .hasMessageContainingAll(parts);
     }
 
     /** Cuts the file at several places, each of which opening the folder must notice, and restores it. */
@@ -66,7 +69,10 @@ final class Messy {
         byte[] whole = Files.readAllBytes(file);
         for (int length : new int[] {1, 9, whole.length / 7 + 1, whole.length / 2 + 7, whole.length - 3}) {
             Files.write(file, Arrays.copyOf(whole, length));
-            assertThatThrownBy(() -> SceneFolder.read(folder)).as(file + " cut at " + length).isInstanceOf(BadFileException.class).hasMessageContaining(file.toString());
+            assertThatThrownBy(() -> SceneFolder.read(folder))
+                    .as(file + " cut at " + length)
+                    .isInstanceOf(BadFileException.class)
+                    .hasMessageContaining(file.toString());
         }
         Files.write(file, whole);
     }
@@ -75,16 +81,17 @@ final class Messy {
     static List<Object> content(Found found) throws IOException {
         List<Object> content = new ArrayList<>(List.of(found.kind(), found.episodes(), found.leftOut()));
         for (Scene scene : found.scenes()) {
-            content.add(scene instanceof RecordedScene recorded
-                    ? List.of(
-                            scene.name(),
-                            recorded.objects(),
-                            recorded.frames().classes(),
-                            Arrays.toString(recorded.graph().places()),
-                            Arrays.toString(recorded.graph().ahead()),
-                            Arrays.toString(recorded.frames().readFeatures()),
-                            Arrays.toString(recorded.frames().readClassMaps()))
-                    : scene);
+            content.add(
+                    scene instanceof RecordedScene recorded
+                            ? List.of(
+                                    scene.name(),
+                                    recorded.objects(),
+                                    recorded.frames().classes(),
+                                    Arrays.toString(recorded.graph().places()),
+                                    Arrays.toString(recorded.graph().ahead()),
+                                    Arrays.toString(recorded.frames().readFeatures()),
+                                    Arrays.toString(recorded.frames().readClassMaps()))
+                            : scene);
         }
         return content;
     }
@@ -95,7 +102,9 @@ final class Messy {
         return IntStream.range(0, 10)
                 .mapToObj(row -> IntStream.range(0, 10)
                         .map(column -> maps[100 * frame + 10 * row + column])
-                        .mapToObj(code -> code == 0 ? "." : scene.frames().classes().get(code - 1).substring(0, 1))
+                        .mapToObj(code -> code == 0
+                                ? "."
+                                : scene.frames().classes().get(code - 1).substring(0, 1))
                         .collect(Collectors.joining()))
                 .toList();
     }

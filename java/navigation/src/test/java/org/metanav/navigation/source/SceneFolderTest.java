@@ -1,14 +1,14 @@
 package org.metanav.navigation.source;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.metanav.navigation.room.Scene;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.metanav.navigation.source.Messy.assertRefused;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.metanav.navigation.room.Scene;
 
 class SceneFolderTest {
     @TempDir
@@ -17,7 +17,12 @@ class SceneFolderTest {
     @Test
     void saysWhatItExpected() throws IOException {
         assertRefused(folder.resolve("absent"), "no such directory");
-        assertRefused(folder, "FloorPlanN-layout.npy", "FloorPlanN/graph.json", "SCAN_connectivity.json", "SCENE_FLOOR_map.npy");
+        assertRefused(
+                folder,
+                "FloorPlanN-layout.npy",
+                "FloorPlanN/graph.json",
+                "SCAN_connectivity.json",
+                "SCENE_FLOOR_map.npy");
         SampleScenes.SMALL.maps(folder.resolve("gibson"));
         Files.createFile(folder.resolve("a_connectivity.json"));
         assertRefused(folder, "Matterport3D graphs (a_connectivity.json) and top-down ObjectNav maps");

@@ -1,28 +1,28 @@
 package org.metanav.navigation.source;
 
-import org.metanav.learn.io.BadFileException;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import org.metanav.navigation.room.FixedEpisode;
-import java.io.IOException;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.metanav.navigation.world.Split;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.function.UnaryOperator;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.metanav.learn.io.BadFileException;
+import org.metanav.navigation.room.FixedEpisode;
+import org.metanav.navigation.world.Split;
 
 class TablesTest {
     private static final String SPLIT = "scene,split\nFloorPlan1,train\n2t7WUuJeko7,val\n17,validation\nHouse/0,test\n";
-    private static final String EPISODES = "scene,target,x,z,heading,horizon\nFloorPlan1,Sink,-1.25,2.5,135,0\nHouse/0,Bed,3,0.125,-22.5,30\n";
+    private static final String EPISODES =
+            "scene,target,x,z,heading,horizon\nFloorPlan1,Sink,-1.25,2.5,135,0\nHouse/0,Bed,3,0.125,-22.5,30\n";
 
     @TempDir
     Path folder;
@@ -39,22 +39,30 @@ class TablesTest {
                 text -> text.replace(',', '\t').strip(),
                 text -> text.replace(',', ';').replace('.', ','),
                 text -> text.replaceAll("[^,\n]+", "\"$0\""),
-                text -> "My scenes, by split\n\n" + text.replace("scene,", " Scene , ").replace("train", "TRAIN"),
+                text -> "My scenes, by split\n\n"
+                        + text.replace("scene,", " Scene , ").replace("train", "TRAIN"),
                 text -> text.replace("\n", ",note\n"));
     }
 
     @ParameterizedTest
     @MethodSource("saves")
     void everySaveGivesTheSame(UnaryOperator<String> save) throws IOException {
-        assertThat(SplitFile.read(file(save.apply(SPLIT)))).containsExactly(
-                Map.entry("FloorPlan1", Split.TRAIN), Map.entry("2t7WUuJeko7", Split.VALIDATION), Map.entry("17", Split.VALIDATION), Map.entry("House/0", Split.TEST));
-        assertThat(EpisodeFile.read(file(save.apply(EPISODES)))).containsExactly(
-                new FixedEpisode("FloorPlan1", "Sink", -1.25, 2.5, 135, 1), new FixedEpisode("House/0", "Bed", 3, 0.125, -22.5, 0));
+        assertThat(SplitFile.read(file(save.apply(SPLIT))))
+                .containsExactly(
+                        Map.entry("FloorPlan1", Split.TRAIN),
+                        Map.entry("2t7WUuJeko7", Split.VALIDATION),
+                        Map.entry("17", Split.VALIDATION),
+                        Map.entry("House/0", Split.TEST));
+        assertThat(EpisodeFile.read(file(save.apply(EPISODES))))
+                .containsExactly(
+                        new FixedEpisode("FloorPlan1", "Sink", -1.25, 2.5, 135, 1),
+                        new FixedEpisode("House/0", "Bed", 3, 0.125, -22.5, 0));
     }
 
     @Test
     void columnsComeInAnyOrderAndTheHorizonIsOptional() throws IOException {
-        assertThat(EpisodeFile.read(file("heading,z,x,target,scene\n90,1,2,Bed,A\n"))).containsExactly(new FixedEpisode("A", "Bed", 2, 1, 90, 0));
+        assertThat(EpisodeFile.read(file("heading,z,x,target,scene\n90,1,2,Bed,A\n")))
+                .containsExactly(new FixedEpisode("A", "Bed", 2, 1, 90, 0));
     }
 
     @ParameterizedTest
@@ -69,7 +77,9 @@ class TablesTest {
             "A,Bed,1,2,90      ~ not closed
             """)
     void refusesABadEpisode(String row, String problem) {
-        assertThatThrownBy(() -> EpisodeFile.read(file(EPISODES + row))).isInstanceOf(BadFileException.class).hasMessageContaining(problem);
+        assertThatThrownBy(() -> EpisodeFile.read(file(EPISODES + row)))
+                .isInstanceOf(BadFileException.class)
+                .hasMessageContaining(problem);
     }
 
     @Test
@@ -85,6 +95,8 @@ class TablesTest {
     }
 
     private static void assertRefused(Path file, String problem) {
-        assertThatThrownBy(() -> SplitFile.read(file)).isInstanceOf(BadFileException.class).hasMessageContaining(problem);
+        assertThatThrownBy(() -> SplitFile.read(file))
+                .isInstanceOf(BadFileException.class)
+                .hasMessageContaining(problem);
     }
 }
