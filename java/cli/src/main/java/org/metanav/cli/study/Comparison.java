@@ -25,6 +25,7 @@ public final class Comparison {
     /** The SD of SR and of SPL across groups. */
     private record Spread(double sr, double spl) {}
 
+    @SuppressWarnings("ArrayRecordComponent")
     private record Line(
             String name,
             int seeds,

@@ -51,6 +51,8 @@ public record Row(String name, List<String> options, int seeds, Set<Setting> set
         for (String lambda : List.of("0.1", "0.3", "3")) {
             rows.add(penalty("theil-" + lambda, "--lambda=" + lambda, BY_TYPE));
         }
+        rows.add(penalty("theil-excess", "--lambda=0.3 --income=excess", BY_TYPE));
+        rows.add(penalty("theil-smoothed", "--lambda=1 --smoothing=0.9", BY_TYPE));
         rows.add(penalty("theil-no-floor", "--lambda=1 --no-floor", GLOBAL));
         for (String method : List.of("plain", "tdvg", "gcn", "meta-critic")) {
             rows.add(of(method, "--method=" + method, FEW, PAPER));
