@@ -17,7 +17,21 @@ public class MethodIterationBenchmark extends DeviceBenchmark {
     public String network;
 
     @Param({
-        "umaml", "maml", "plain", "meta-critic", "recurrent", "tdvg", "gcn", "hoz", "dat", "savn", "log", "log-hoz", "log-dat", "peanut", "log-modular"
+        "umaml",
+        "maml",
+        "plain",
+        "meta-critic",
+        "recurrent",
+        "tdvg",
+        "gcn",
+        "hoz",
+        "dat",
+        "savn",
+        "log",
+        "log-hoz",
+        "log-dat",
+        "peanut",
+        "log-modular"
     })
     public String method;
 
