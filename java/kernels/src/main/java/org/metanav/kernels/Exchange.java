@@ -2,6 +2,7 @@ package org.metanav.kernels;
 
 import java.lang.ref.Reference;
 import java.nio.Buffer;
+import java.nio.DoubleBuffer;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -93,6 +94,10 @@ public final class Exchange implements AutoCloseable {
     }
 
     private Tensor over(Span span, Shape shape) {
+        // Reading through the buffer throws if it belongs to a memory segment that has been freed.
+        if (span.buffer() instanceof DoubleBuffer doubles) {
+            doubles.get(0);
+        }
         Tensor tensor = arena.foreign(span.address(), span.type(), shape);
         borrowed.put(tensor, span);
         return tensor;

@@ -7,8 +7,9 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongConsumer;
 import org.bytedeco.javacpp.BytePointer;
 import org.metanav.kernels.backend.Backend;
 
@@ -52,14 +53,16 @@ final class HostPieces implements Backend.HostCopy {
     public void copy(long address, long firstByte, long bytes) {
         int pieces = (int) ((bytes + PIECE_BYTES - 1) / PIECE_BYTES);
         AtomicLong next = new AtomicLong();
-        AtomicReference<Throwable> failure = new AtomicReference<>();
+        AtomicBoolean failed = new AtomicBoolean();
         Semaphore done = new Semaphore(0);
+        LongConsumer piece =
+                at -> move(new At(address + at, Math.min(PIECE_BYTES, bytes - at)).asByteBuffer(), firstByte + at);
         Runnable work = () -> {
             for (long at = next.getAndAdd(PIECE_BYTES); at < bytes; at = next.getAndAdd(PIECE_BYTES)) {
                 try {
-                    move(new At(address + at, Math.min(PIECE_BYTES, bytes - at)).asByteBuffer(), firstByte + at);
+                    piece.accept(at);
                 } catch (RuntimeException | Error e) {
-                    failure.set(e);
+                    failed.set(true);
                 } finally {
                     done.release();
                 }
@@ -70,8 +73,13 @@ final class HostPieces implements Backend.HostCopy {
         }
         work.run();
         done.acquireUninterruptibly(pieces);
-        if (failure.get() != null) {
-            throw new IllegalStateException("the buffer can't be used: " + failure.get(), failure.get());
+        try {
+            // A confined memory segment's buffer serves only the caller's thread.
+            for (long at = 0; failed.get() && at < bytes; at += PIECE_BYTES) {
+                piece.accept(at);
+            }
+        } catch (RuntimeException | InternalError e) {
+            throw new IllegalStateException("the buffer can't be used: " + e, e);
         }
     }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers in the caller's memory: an array, the remaining elements of a buffer, or a range on a GPU. It copies nothing,
- * never moves a buffer's position, and may be used for many calls.
+ * never moves a buffer's position, and may be used for many calls. Memory must stay allocated until a call returns.
  */
 public final class Span {
     /** CUDA's streams 0, 1 and 2 are constants. Any other is an aligned address, above the first page. */

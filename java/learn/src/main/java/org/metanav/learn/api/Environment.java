@@ -35,8 +35,8 @@ public interface Environment<T> {
         void step(int[] actions, Outcome outcome);
 
         /**
-         * A finished episode's cost: a number that falls as its return rises, 0 or more. A task's income is the mean of
-         * these, and must be positive. Only an inequality penalty asks for it.
+         * A finished episode's cost: a number that falls as its return rises, and stays above 0 even for the best. A task's
+         * income is the mean of these. Only an inequality penalty asks for it.
          */
         default double cost(int episode, double totalReward) {
             throw new IllegalStateException(

@@ -83,11 +83,16 @@ public final class EnvironmentTrainer<T> implements AutoCloseable {
         handle.onClose(adaptation::close);
         scratch = handle.arena();
         Arena lasting = handle.arena();
-        order = new FlatWeights(method.layout(), lasting);
-        gradient = new Parameters(method.layout(), lasting);
-        other = new Parameters(method.layout(), lasting);
-        state = new TrainerState(device, method.layout());
-        state.weights.initialise(practice.seed());
+        try {
+            order = new FlatWeights(method.layout(), lasting);
+            gradient = new Parameters(method.layout(), lasting);
+            other = new Parameters(method.layout(), lasting);
+            state = new TrainerState(handle.arena(), method.layout());
+            state.weights.initialise(practice.seed());
+        } catch (RuntimeException | Error e) {
+            handle.close();
+            throw e;
+        }
         handle.onClose(() -> state.close());
     }
 
@@ -196,14 +201,15 @@ public final class EnvironmentTrainer<T> implements AutoCloseable {
     /** Goes on from what {@link #save} wrote: with the same settings and tasks, to the same bits as an unbroken run. */
     public void restore(Path file) throws IOException {
         withFile(() -> {
-            TrainerState spare = new TrainerState(device, method.layout());
+            Arena arena = new Arena(device);
             try {
-                spare.read(file);
-                TrainerState old = state;
-                state = spare;
-                spare = old;
-            } finally {
-                spare.close();
+                TrainerState restored = new TrainerState(arena, method.layout());
+                restored.read(file);
+                state.close();
+                state = restored;
+            } catch (IOException | RuntimeException | Error e) {
+                arena.close();
+                throw e;
             }
         });
     }

@@ -100,7 +100,10 @@ public final class Flow {
         });
     }
 
-    /** The greatest of each square of pixels, up to 8 wide. Pixels that fill no square are dropped. */
+    /**
+     * The greatest of each square of pixels, up to 8 wide. Pixels that fill no square are dropped. It is rounded as the
+     * square's largest magnitude is, so don't mask a pixel with a huge negative number.
+     */
     public Flow maxPool(int size) {
         return then(channels, pooledSide(size), layout -> onValues(Resampling.maxPooling(side, channels, size)));
     }

@@ -62,9 +62,14 @@ public final class MetaLearner implements AutoCloseable {
         scratch = handle.arena();
         metaGradient = method.metaGradient(device, handle);
         Arena lasting = handle.arena();
-        order = new FlatWeights(method.layout(), lasting);
-        initial = new Parameters(method.layout(), lasting);
-        result = new Parameters(method.layout(), lasting);
+        try {
+            order = new FlatWeights(method.layout(), lasting);
+            initial = new Parameters(method.layout(), lasting);
+            result = new Parameters(method.layout(), lasting);
+        } catch (RuntimeException | Error e) {
+            handle.close();
+            throw e;
+        }
     }
 
     /** The network's {@link NeuralNetwork#initialWeights}, and then any learned rates. */

@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import org.metanav.kernels.Arena;
-import org.metanav.kernels.Device;
 import org.metanav.learn.io.BadFileException;
 import org.metanav.learn.io.HostTensor;
 import org.metanav.learn.io.Safetensors;
@@ -29,8 +28,9 @@ final class TrainerState implements AutoCloseable {
     private long iterations;
     private long steps;
 
-    TrainerState(Device device, Layout layout) {
-        arena = new Arena(device);
+    /** It closes the arena. */
+    TrainerState(Arena arena, Layout layout) {
+        this.arena = arena;
         weights = new Parameters(layout, arena);
         adam = new Adam(arena, weights, MAX_GRADIENT_NORM);
     }

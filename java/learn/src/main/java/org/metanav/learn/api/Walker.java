@@ -11,7 +11,6 @@ import org.metanav.kernels.LossKernels;
 import org.metanav.kernels.Tensor;
 import org.metanav.learn.autograd.Graph;
 import org.metanav.learn.autograd.Var;
-import org.metanav.learn.inequality.Incomes;
 import org.metanav.learn.layer.Require;
 import org.metanav.learn.layer.Weights;
 
@@ -68,8 +67,7 @@ final class Walker<T> {
             }
             for (int episode = 0; withCosts && episode < count; episode++) {
                 Trail trail = trails.get(episode);
-                trail.setCost(Require.between(
-                        "an episode's cost", running.cost(episode, trail.totalReward()), 0, Incomes.MOST));
+                trail.setCost(Method.checkedCost("an episode's cost", running.cost(episode, trail.totalReward())));
             }
         }
         return trails;

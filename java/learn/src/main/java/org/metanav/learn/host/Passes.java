@@ -40,9 +40,14 @@ public final class Passes implements AutoCloseable {
         handle = new Handle("network", device);
         scratch = handle.arena();
         Arena lasting = handle.arena();
-        order = new FlatWeights(layout, lasting);
-        weights = new Parameters(layout, lasting);
-        gradient = new Parameters(layout, lasting);
+        try {
+            order = new FlatWeights(layout, lasting);
+            weights = new Parameters(layout, lasting);
+            gradient = new Parameters(layout, lasting);
+        } catch (RuntimeException | Error e) {
+            handle.close();
+            throw e;
+        }
     }
 
     public void setWeights(Map<String, HostTensor> tensors) {

@@ -30,7 +30,10 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import net.jqwik.api.lifecycle.AfterProperty;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.metanav.kernels.Arena;
 import org.metanav.kernels.Device;
+import org.metanav.kernels.DeviceException;
+import org.metanav.kernels.Rows;
 import org.metanav.kernels.Span;
 import org.metanav.kernels.Type;
 import org.metanav.learn.host.Pass;
@@ -283,6 +286,34 @@ class MisuseTest {
             faulty.mischief = drift.mischief;
             faulty.costOfReturn = drift.costOfReturn;
             assertThat(victim.iterate()).isEqualTo(control.iterate());
+        }
+    }
+
+    /** Otherwise a run would fail only once it had become good enough for all of a task's episodes to cost nothing. */
+    @Example
+    void theFirstEpisodeThatCostsNothingIsRefused() {
+        AtomicInteger episodes = new AtomicInteger();
+        drift.costOfReturn = total -> episodes.getAndIncrement();
+        assertThatIllegalArgumentException().isThrownBy(trainer::iterate).withMessageContaining("an episode's cost");
+    }
+
+    /** The memory that is taken away is never touched. */
+    @Example
+    void whatDoesNotFitLeavesNoMemoryBehind() {
+        NeuralNetwork large =
+                NeuralNetwork.of(Flow.input(2).linear("body", 200_000).actorCritic(3));
+        while (device.memoryBytes() - device.allocatedBytes() > 20 << 20) {
+            long spare = device.memoryBytes() - device.allocatedBytes() - (16 << 20);
+            new Arena(device).allocate(Type.BYTE, Rows.shared(1), (int) Math.min(spare, 1 << 30));
+        }
+        long before = device.allocatedBytes();
+        List<ThrowingCallable> calls = List.of(
+                () -> new NetworkKernels(device, large),
+                () -> MetaLearning.maml().learner(device, large, Loss.squaredError()),
+                () -> MetaLearning.maml().trainer(device, large, drift, Drift.GOALS));
+        for (ThrowingCallable call : calls) {
+            assertThatThrownBy(call).isInstanceOf(DeviceException.class);
+            assertThat(device.allocatedBytes()).isEqualTo(before);
         }
     }
 
