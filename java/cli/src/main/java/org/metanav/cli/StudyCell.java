@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,6 +37,7 @@ import org.metanav.navigation.train.Walk;
 import org.metanav.navigation.world.Seeds;
 import org.metanav.navigation.world.Split;
 import org.metanav.navigation.world.Task;
+import org.metanav.navigation.world.TaskSet;
 
 /** One row's agent for one seed, in one table: an ordinary run, with its scores beside it. */
 final class StudyCell {
@@ -51,8 +53,8 @@ final class StudyCell {
     /** What all cells of a study share. */
     record Frame(Path folder, Scenes scenes, Budget budget, Split part, int episodes, List<String> options) {}
 
-    /** A cell's file of scores. */
-    private record Scores(List<TaskScore> tasks) {}
+    /** A cell's file of scores, after some steps of training, in the held-out rooms with this fingerprint. */
+    private record Scores(long steps, long rooms, List<TaskScore> tasks) {}
 
     final Setting setting;
     final Row row;
@@ -82,11 +84,18 @@ final class StudyCell {
     /** The cell's scores, after whatever training and scoring it still needs, or nothing if that was interrupted. */
     Optional<List<TaskScore>> scores(Device device) throws IOException {
         TrainingPlan plan = train.planIn(frame.scenes);
-        List<Task> tasks = setting.scored(
-                plan.run().tasks(frame.scenes, frame.part, List.of()).tasks());
-        if (tasks.isEmpty()) {
+        TaskSet heldOut = plan.run().tasks(frame.scenes, frame.part, List.of());
+        List<Task> tasks = setting.scored(heldOut.tasks());
+        List<String> groups = tasks.stream()
+                .map(task -> setting == Setting.LOCAL
+                        ? task.room().name()
+                        : task.room().type().label())
+                .distinct()
+                .toList();
+        if (groups.size() < 2) {
             throw new IllegalArgumentException(
-                    "the " + setting.label() + " table has no " + frame.part.label() + " task in " + frame.scenes);
+                    "the " + setting.label() + " table needs two groups to compare, and the " + frame.part.label()
+                            + " tasks in " + frame.scenes + " give the row " + row.name() + " only " + groups);
         }
         Evaluator.Protocol usual = plan.run().rules().protocol();
         Evaluator.Protocol protocol = new Evaluator.Protocol(usual.adaptEpisodes(), frame.episodes, usual.horizon());
@@ -102,17 +111,26 @@ final class StudyCell {
             if (!run.isFinished() && !train(plan, checkpoint, device)) {
                 return Optional.empty();
             }
-            Path file = run.path().resolve("scores-" + frame.part.label() + "-" + frame.episodes + ".json");
-            if (!Files.exists(file)) {
-                try (Evaluator evaluator = plan.run().evaluator(device, protocol, (episodes, steps) -> {})) {
-                    Scores scores =
-                            new Scores(evaluator.evaluate(run.read(arena).weights(), tasks).stream()
-                                    .map(result -> TaskScore.of(result.task(), result.adapted()))
-                                    .toList());
-                    AtomicFile.write(file, out -> JSON.writeValue(out, scores));
-                }
+            RunFolder.Stored trained = run.read(arena);
+            long steps = trained.history().steps();
+            if (steps < frame.budget.steps()) {
+                throw new BadFileException(
+                        run.path(),
+                        "stopped after " + steps + " steps, since its gradients aren't finite: leave its row out");
             }
-            return Optional.of(read(file));
+            long rooms = new TrainingPlan(plan.run(), heldOut).fingerprint();
+            Path file = run.path().resolve("scores-" + frame.part.label() + "-" + frame.episodes + ".json");
+            Scores kept = Files.exists(file) ? read(file) : null;
+            if (kept != null && kept.steps == steps && kept.rooms == rooms) {
+                return Optional.of(kept.tasks);
+            }
+            try (Evaluator evaluator = plan.run().evaluator(device, protocol, (episodes, taken) -> {})) {
+                List<TaskScore> scores = evaluator.evaluate(trained.weights(), tasks).stream()
+                        .map(result -> TaskScore.of(result.task(), result.adapted()))
+                        .toList();
+                AtomicFile.write(file, out -> JSON.writeValue(out, new Scores(steps, rooms, scores)));
+                return Optional.of(scores);
+            }
         }
     }
 
@@ -127,7 +145,12 @@ final class StudyCell {
                 && Objects.equals(other.wordFile(), own.wordFile())
                 && course.budget().equals(frame.budget)
                 && course.precision() == device.precision()
-                && course.rooms() == plan.fingerprint();
+                && course.rooms() == plan.fingerprint()
+                && plan.tasks().tasks().stream()
+                        .map(Task::target)
+                        .allMatch(word -> Arrays.equals(
+                                other.agent().words().vector(word),
+                                own.agent().words().vector(word)));
         if (!same) {
             throw new BadFileException(
                     run.path(),
@@ -162,13 +185,13 @@ final class StudyCell {
                 .toList();
     }
 
-    private static List<TaskScore> read(Path file) throws IOException {
+    private static Scores read(Path file) throws IOException {
         try {
             Scores scores = Files.size(file) > MAX_BYTES ? null : JSON.readValue(file.toFile(), Scores.class);
             if (scores == null || scores.tasks.isEmpty() || scores.tasks.contains(null)) {
                 throw new BadFileException(file, "holds no scores; remove it, and the run is scored again");
             }
-            return scores.tasks;
+            return scores;
         } catch (JsonProcessingException e) {
             throw new BadFileException(file, "is damaged; remove it, and the run is scored again", e);
         }

@@ -87,6 +87,49 @@ class StudyCommandTest {
         assertThat(Files.getLastModifiedTime(checkpoint)).isEqualTo(trained);
     }
 
+    @Test
+    void aRunThatDivergedIsNeverScored() throws IOException {
+        String options = "--steps 3000000 --tables global --rows random --threads 1 --row";
+        CharSequence wild =
+                new StringBuilder("wild=--inner-rate 1e6 --inner-bound 1e9 --inner-steps 5 --episodes 2 --horizon 15");
+        for (int attempt = 0; attempt < 2; attempt++) {
+            Outcome outcome = study("study", options, wild);
+            assertThat(outcome.out()).isEmpty();
+            assertThat(outcome.err()).contains("gradients aren't finite");
+        }
+        assertThat(folder.resolve("study/global/wild/1/scores-validation-10.json"))
+                .doesNotExist();
+    }
+
+    @Test
+    void runsThatWereTrainedFurtherAreScoredAgain() throws IOException {
+        String options = "--tables global --rows maml --steps";
+        study("extended", options, 1).succeeded();
+        for (String seed : List.of("1", "2")) {
+            Outcome.of("train --device cpu --steps 20000 --resume", folder.resolve("extended/global/maml/" + seed))
+                    .succeeded();
+        }
+        assertThat(study("extended", options, 20000).succeeded().out())
+                .isEqualTo(study("fresh", options, 20000).succeeded().out());
+    }
+
+    @Test
+    void aRunWhoseWordVectorsHaveChangedIsRefused() throws IOException {
+        Path words = Files.writeString(folder.resolve("words.txt"), "bed 1 2 3\n");
+        String options = "--steps 1 --tables global --rows random --row own=--words=" + words;
+        study("study", options).succeeded();
+        Files.writeString(words, "bed 3 2 1\n");
+        assertThat(study("study", options).err()).contains("other options");
+    }
+
+    @Test
+    void aTableOfOneGroupIsRefusedBeforeItsRunsAreTrained() throws IOException {
+        assertThat(study("study", "--steps 1 --tables local --rows maml --split test")
+                        .err())
+                .contains("two groups");
+        assertThat(folder.resolve("study")).doesNotExist();
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --rows mammal                       | there is no row 'mammal'

@@ -40,17 +40,13 @@ public final class Comparison {
     private final Grouping grouping;
     private final List<Line> lines = new ArrayList<>();
 
-    /** Each row has its agents' scores, by seed. All must be of the same tasks, in the same order. */
+    /** Each row has its agents' scores, by seed. All must be of the same tasks, in the same order, and of two groups or more. */
     public Comparison(Setting setting, Map<String, List<List<TaskScore>>> rows) {
         this.setting = setting;
         List<TaskScore> tasks = rows.values().iterator().next().get(0);
         grouping = setting == Setting.LOCAL
                 ? Grouping.of(tasks, TaskScore::room, TaskScore::target)
                 : Grouping.of(tasks, TaskScore::type, TaskScore::room);
-        if (grouping.names().size() < 2) {
-            throw new IllegalArgumentException(
-                    "the " + setting.label() + " table needs two groups to compare, and has only " + grouping.names());
-        }
         Bootstrap bootstrap = new Bootstrap(grouping, DRAWS);
         List<List<TaskScore>> baseline = rows.get(BASELINE);
         rows.forEach((name, agents) -> {

@@ -8,9 +8,13 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.metanav.cli.study.Bootstrap.Interval;
 
 class StatisticsTest {
@@ -67,6 +71,28 @@ class StatisticsTest {
                 .filter(interval -> interval.low() <= 0.5 && 0.5 <= interval.high())
                 .count();
         assertThat(covered).isBetween(176L, 198L);
+    }
+
+    /** Two rows that are truly equal, and differ by the luck of their seeds or of their rooms. */
+    @ParameterizedTest
+    @CsvSource({"2, 0.05, 0", "3, 0.05, 0", "5, 0.05, 0", "8, 0.05, 0", "2, 0, 0.05"})
+    void aboutOneDifferenceInTwentyIsFalselyBold(int seeds, double bySeed, double byRoom) {
+        Random random = new Random(3);
+        Supplier<List<List<TaskScore>>> row = () -> {
+            double[] rooms =
+                    DoubleStream.generate(random::nextGaussian).limit(20).toArray();
+            return Stream.generate(random::nextGaussian)
+                    .limit(seeds)
+                    .map(luck -> agent(room -> 0.5 + bySeed * luck + byRoom * rooms[room]))
+                    .toList();
+        };
+        long bold = Stream.generate(
+                        () -> new Bootstrap(byType(), byRoom > 0 ? 200 : 2).difference(row.get(), row.get()))
+                .limit(400)
+                .map(figures -> figures.get(Figure.SR))
+                .filter(interval -> interval.low() > 0 || interval.high() < 0)
+                .count();
+        assertThat(bold).isBetween(10L, 30L);
     }
 
     @Test
