@@ -120,7 +120,7 @@ final class EvaluateCommand implements Callable<Integer> {
         Set<String> known = run.split().values().stream().flatMap(List::stream).collect(Collectors.toSet());
         if (scenes.rooms().stream().anyMatch(room -> known.contains(room.name()))) {
             throw new IllegalArgumentException("the run knows some of its rooms, so " + scenes
-                    + " is no other source: leave --scenes out to score it in the generated rooms");
+                    + " is no other source" + (options.sceneFolder == null ? "" : ": leave --scenes out to score it in the generated rooms"));
         }
         return scenes;
     }

@@ -1,5 +1,8 @@
 package org.metanav.navigation.run;
 
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,17 +86,26 @@ public record Run(
         if (Objects.equals(scenes.source(), sceneFolder)) {
             return this;
         }
+        List<Scene> rooms = scenes.rooms().stream()
+                .filter(room -> targets.containsKey(room.type()))
+                .toList();
+        Map<Split, List<String>> parts = Split.namesOf(rooms, partsIn(scenes));
+        // Its training rooms stay known, even where these scenes lack them.
+        parts.merge(
+                Split.TRAIN,
+                split.getOrDefault(Split.TRAIN, List.of()),
+                (here, earlier) -> Stream.concat(here.stream(), earlier.stream()).distinct().toList());
+        return new Run(settings, agent, scenes.source(), wordFile, parts, targets, rules);
+    }
+
+    private Function<Scene, Split> partsIn(Scenes scenes) {
         Map<String, Split> known = new HashMap<>();
         split.forEach((part, names) -> names.forEach(name -> known.put(name, part)));
         split.getOrDefault(Split.TRAIN, List.of())
                 .forEach(name -> known.putIfAbsent(Scene.buildingOf(name), Split.TRAIN));
-        List<Scene> rooms = scenes.rooms().stream()
-                .filter(room -> targets.containsKey(room.type()))
-                .toList();
-        Map<Split, List<String>> parts = Split.namesOf(
-                rooms,
-                room -> known.getOrDefault(room.name(), known.getOrDefault(room.building(), scenes.partOf(room))));
-        return new Run(settings, agent, scenes.source(), wordFile, parts, targets, rules);
+        boolean allTest = scenes.isBenchmark();
+        return room -> known.getOrDefault(
+                room.name(), known.getOrDefault(room.building(), allTest ? Split.TEST : scenes.partOf(room)));
     }
 
     /**
@@ -104,6 +116,7 @@ public record Run(
      */
     public TaskSet tasks(Scenes scenes, Split part, List<String> named) {
         List<Scene> rooms = in(scenes).split.getOrDefault(part, List.of()).stream()
+                .filter(name -> part != Split.TRAIN || scenes.has(name))
                 .map(scenes::room)
                 .toList();
         List<String> known =
@@ -131,14 +144,21 @@ public record Run(
                         + " has " + target + " that can be reached from far enough away");
             }
         }
-        return found;
+        Stream<String> elsewhere = scenes.found().episodes().stream()
+                .filter(episode -> part != Split.TRAIN && !names.contains(episode.scene()))
+                .filter(episode -> scenes.partOf(scenes.room(episode.scene())) == part)
+                .map(episode -> episode + ": the run's split has no such " + part.label() + " room");
+        return new TaskSet(found.tasks(), Stream.concat(found.leftOut().stream(), elsewhere).toList());
     }
 
     /** The tasks of all the scenes' fixed episodes, in any rooms but those that the run trained in. */
     public TaskSet tasksOfEpisodes(Scenes scenes) {
-        Set<String> trained = Set.copyOf(in(scenes).split.getOrDefault(Split.TRAIN, List.of()));
+        requireFramesOf(scenes);
+        Set<String> buildings = split.getOrDefault(Split.TRAIN, List.of()).stream().map(Scene::buildingOf).collect(Collectors.toSet());
+        Function<Scene, Split> parts = partsIn(scenes);
         for (FixedEpisode episode : scenes.found().episodes()) {
-            if (trained.contains(episode.scene())) {
+            Scene room = scenes.room(episode.scene());
+            if (buildings.contains(room.building()) && parts.apply(room) == Split.TRAIN) {
                 throw new IllegalArgumentException("an episode is in " + episode.scene()
                         + ", which is one of the run's training rooms; train with a --split-file that holds it out");
             }

@@ -62,14 +62,14 @@ public final class Scenes {
                         + framesOf(room));
             }
         }
-        parts = given != null
-                ? given
-                : Split.usual(
-                        rooms,
-                        found.episodes().stream().map(FixedEpisode::scene).collect(Collectors.toSet()));
+        parts = given != null ? given : Split.usual(rooms, roomsWithEpisodes());
         roomNames = new Names(byName.keySet());
         objectTypes = Scene.objectTypes(rooms);
         objectNames = new Names(objectTypes);
+    }
+
+    private Set<String> roomsWithEpisodes() {
+        return found.episodes().stream().map(FixedEpisode::scene).collect(Collectors.toSet());
     }
 
     private static String framesOf(Scene room) {
@@ -155,6 +155,18 @@ public final class Scenes {
 
     public Split partOf(Scene room) {
         return parts.getOrDefault(room.name(), Split.UNUSED);
+    }
+
+    /** Whether every building has fixed episodes, and the split is the usual one, which trains on some for want of others. */
+    boolean isBenchmark() {
+        Set<String> rooms = roomsWithEpisodes();
+        Set<String> buildings = rooms.stream().map(Scene::buildingOf).collect(Collectors.toSet());
+        return rooms().stream().allMatch(room -> room.number() == Scene.UNNUMBERED && buildings.contains(room.building()))
+                && parts.equals(Split.usual(rooms(), rooms));
+    }
+
+    boolean has(String exactName) {
+        return byName.containsKey(exactName);
     }
 
     /** One of the rooms, if their frames were recorded. All then have as many features, and the same actions. */

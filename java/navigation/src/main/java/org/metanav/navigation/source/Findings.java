@@ -1,5 +1,8 @@
 package org.metanav.navigation.source;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,6 +19,18 @@ final class Findings {
     final List<Scene> scenes = new ArrayList<>();
     final List<FixedEpisode> episodes = new ArrayList<>();
     private final List<String> leftOut = new ArrayList<>();
+    private final Map<String, Path> featureFiles = new LinkedHashMap<>();
+
+    /** Refuses features of two networks, as an extraction leaves them that was stopped halfway. */
+    void featuresFrom(Path file, String models) throws BadFileException {
+        featureFiles.putIfAbsent(models, file);
+        if (featureFiles.size() > 1) {
+            throw new BadFileException(
+                    file,
+                    "it and " + featureFiles.values().iterator().next()
+                            + " were made with different models or settings; extract all scenes with the same");
+        }
+    }
 
     void leaveOut(String where, String what) {
         leftOut.add(where + ": " + what);

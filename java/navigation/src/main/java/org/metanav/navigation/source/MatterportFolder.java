@@ -135,6 +135,9 @@ final class MatterportFolder {
         ScanObjects objects = objects(scan, included);
         Path extracted = files.extractedFor(scan).orElse(null);
         StoredFrames stored = extracted == null ? null : StoredFrames.open(extracted);
+        if (stored != null) {
+            findings.featuresFrom(stored.file(), stored.models());
+        }
         Set<String> images = stored == null ? Set.of() : new HashSet<>(stored.names());
         FeatureTable rows = table;
         ScanGraph recorded = included.where(

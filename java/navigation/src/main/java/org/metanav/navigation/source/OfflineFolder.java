@@ -96,6 +96,8 @@ final class OfflineFolder {
                     "has no features; expected " + FEATURES + ", or " + ExtractedFrames.FILE_NAME
                             + " from metanav extract");
         }
+        findings.featuresFrom(
+                stored == null ? folder.resolve(FEATURES) : stored.file(), stored == null ? FEATURES : stored.models());
         boolean segmented = stored != null && !stored.classes().isEmpty();
         StateDatasets detections = !segmented && Files.exists(folder.resolve(DETECTIONS)) ? datasets(DETECTIONS) : null;
         LazyFrames.Features features;

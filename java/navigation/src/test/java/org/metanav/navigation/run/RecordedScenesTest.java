@@ -1,5 +1,7 @@
 package org.metanav.navigation.run;
 
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -100,6 +102,55 @@ class RecordedScenesTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> scenes.withSplit(Map.of("house12", Split.TEST)))
                 .withMessageContaining("no room 'house12'");
+    }
+
+    private Scenes others(String source, RoomType type, String... names) {
+        return new Scenes(
+                Path.of(source),
+                Stream.of(names).map(name -> new Corridors().corridor(name, type, 5)).toList());
+    }
+
+    private static Scenes withAnEpisodeInEach(Scenes rooms) {
+        return rooms.withEpisodes(rooms.rooms().stream()
+                .map(room -> new FixedEpisode(room.name(), "bed", 0, 0, 0, 0))
+                .toList());
+    }
+
+    @Test
+    void aRunRemembersItsTrainingRoomsAfterAVisitToOtherScenes() throws IOException {
+        Scenes own = scenes.withSplit(Map.of("house11", Split.TRAIN));
+        Scenes others = others("others", RoomType.BEDROOM, "a", "b");
+        Run visited = TrainingPlan.on(own).build().run().in(others);
+        assertThat(buildingsOf(visited.in(scenes), Split.TEST)).containsExactly("house10");
+        assertThat(visited.tasks(others, Split.TRAIN, List.of()).tasks()).hasToString("[bed in a]");
+    }
+
+    @Test
+    void noEpisodeIsScoredInATrainingBuildingThatIsCutIntoOtherRooms() throws IOException {
+        Run run = TrainingPlan.on(scenes).build().run();
+        Scenes whole = withAnEpisodeInEach(others("whole", RoomType.BUILDING, "house00"));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> run.tasksOfEpisodes(whole))
+                .withMessageContaining("house00, which is one of the run's training rooms");
+    }
+
+    @Test
+    void episodesOfRoomsThatOnlyTheScenesHoldOutAreListedAsLeftOut() throws IOException {
+        Run run = TrainingPlan.on(scenes).build().run();
+        Scenes packed = withAnEpisodeInEach(others("pack", RoomType.BEDROOM, "house00/room-0", "house11/room-0"))
+                .withSplit(Map.of("house00", Split.TEST, "house11", Split.TEST));
+        TaskSet tasks = run.tasks(packed, Split.TEST, List.of());
+        assertThat(tasks.tasks()).hasToString("[bed in house11/room-0]");
+        assertThat(tasks.leftOut()).singleElement().asString().contains("house00/room-0", "the run's split");
+    }
+
+    @Test
+    void aRunFromElsewhereIsScoredOnAllOfABenchmarksBuildings() throws IOException {
+        Run run = TrainingPlan.on(scenes).build().run();
+        Scenes benchmark = withAnEpisodeInEach(others("val", RoomType.BEDROOM, "a", "b", "c", "house00/attic"));
+        assertThat(run.tasks(benchmark, Split.TEST, List.of()).tasks()).hasToString("[bed in a, bed in b, bed in c]");
+        Scenes own = benchmark.withSplit(Map.of("a", Split.VALIDATION, "b", Split.TEST));
+        assertThat(run.tasks(own, Split.TEST, List.of()).tasks()).hasToString("[bed in b]");
     }
 
     @Test

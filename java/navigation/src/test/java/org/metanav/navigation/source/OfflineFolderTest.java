@@ -1,5 +1,7 @@
 package org.metanav.navigation.source;
 
+import org.metanav.navigation.room.Scene;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.metanav.navigation.source.Messy.assertRefused;
@@ -166,6 +168,31 @@ class OfflineFolderTest {
         ExtractedFrames.write(file, List.of("other"), List.of(), new float[1], new byte[100], "");
         assertThatThrownBy(room.frames()::readFeatures).hasMessageContaining("has changed");
         assertRefused(folder, "frames.safetensors", "lacks -0.50|0.00|0|30");
+    }
+
+    @Test
+    void featuresOfTwoNetworksNeverMeet() throws IOException {
+        Path other = Files.createDirectory(folder.resolve("FloorPlan7"));
+        for (String name : List.of(OfflineFolder.GRAPH, OfflineFolder.VISIBLE, OfflineFolder.FEATURES)) {
+            Files.copy(scene.resolve(name), other.resolve(name));
+        }
+        extract(scene, "models a, images 1");
+        assertRefused(folder, "frames.safetensors", OfflineFolder.FEATURES, "different models");
+        extract(other, "models b, images 2");
+        assertRefused(folder, "frames.safetensors", "different models");
+        extract(other, "models a, images 2");
+        List<Scene> rooms = SceneFolder.read(folder).scenes();
+        assertThat(rooms).hasSize(2);
+
+        extract(scene, "models b, images 1");
+        extract(other, "models b, images 2");
+        assertThatThrownBy(((RecordedScene) rooms.get(0))::features).hasMessageContaining("has changed");
+    }
+
+    private void extract(Path into, String origin) throws IOException {
+        int frames = keys().size();
+        ExtractedFrames.write(
+                into.resolve(ExtractedFrames.FILE_NAME), keys(), List.of(), new float[2 * frames], new byte[100 * frames], origin);
     }
 
     @Test
