@@ -119,8 +119,8 @@ final class EvaluateCommand implements Callable<Integer> {
         Scenes scenes = options.sceneFolder == null ? Scenes.generated() : options.scenes(run);
         Set<String> known = run.split().values().stream().flatMap(List::stream).collect(Collectors.toSet());
         if (scenes.rooms().stream().anyMatch(room -> known.contains(room.name()))) {
-            throw new IllegalArgumentException("the run knows some of its rooms, so " + scenes
-                    + " is no other source" + (options.sceneFolder == null ? "" : ": leave --scenes out to score it in the generated rooms"));
+            throw new IllegalArgumentException("the run knows some of its rooms, so " + scenes + " is no other source"
+                    + (options.sceneFolder == null ? "" : ": leave --scenes out to score it in the generated rooms"));
         }
         return scenes;
     }

@@ -1,8 +1,5 @@
 package org.metanav.navigation.run;
 
-import java.util.function.Function;
-import java.util.stream.Stream;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Device;
 import org.metanav.learn.io.BadFileException;
@@ -94,7 +93,9 @@ public record Run(
         parts.merge(
                 Split.TRAIN,
                 split.getOrDefault(Split.TRAIN, List.of()),
-                (here, earlier) -> Stream.concat(here.stream(), earlier.stream()).distinct().toList());
+                (here, earlier) -> Stream.concat(here.stream(), earlier.stream())
+                        .distinct()
+                        .toList());
         return new Run(settings, agent, scenes.source(), wordFile, parts, targets, rules);
     }
 
@@ -148,13 +149,17 @@ public record Run(
                 .filter(episode -> part != Split.TRAIN && !names.contains(episode.scene()))
                 .filter(episode -> scenes.partOf(scenes.room(episode.scene())) == part)
                 .map(episode -> episode + ": the run's split has no such " + part.label() + " room");
-        return new TaskSet(found.tasks(), Stream.concat(found.leftOut().stream(), elsewhere).toList());
+        return new TaskSet(
+                found.tasks(),
+                Stream.concat(found.leftOut().stream(), elsewhere).toList());
     }
 
     /** The tasks of all the scenes' fixed episodes, in any rooms but those that the run trained in. */
     public TaskSet tasksOfEpisodes(Scenes scenes) {
         requireFramesOf(scenes);
-        Set<String> buildings = split.getOrDefault(Split.TRAIN, List.of()).stream().map(Scene::buildingOf).collect(Collectors.toSet());
+        Set<String> buildings = split.getOrDefault(Split.TRAIN, List.of()).stream()
+                .map(Scene::buildingOf)
+                .collect(Collectors.toSet());
         Function<Scene, Split> parts = partsIn(scenes);
         for (FixedEpisode episode : scenes.found().episodes()) {
             Scene room = scenes.room(episode.scene());

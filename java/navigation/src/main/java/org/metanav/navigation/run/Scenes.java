@@ -161,7 +161,8 @@ public final class Scenes {
     boolean isBenchmark() {
         Set<String> rooms = roomsWithEpisodes();
         Set<String> buildings = rooms.stream().map(Scene::buildingOf).collect(Collectors.toSet());
-        return rooms().stream().allMatch(room -> room.number() == Scene.UNNUMBERED && buildings.contains(room.building()))
+        return rooms().stream()
+                        .allMatch(room -> room.number() == Scene.UNNUMBERED && buildings.contains(room.building()))
                 && parts.equals(Split.usual(rooms(), rooms));
     }
 

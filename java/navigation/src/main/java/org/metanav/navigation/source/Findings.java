@@ -1,12 +1,11 @@
 package org.metanav.navigation.source;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.metanav.learn.io.BadFileException;
 import org.metanav.navigation.room.FixedEpisode;

@@ -7,8 +7,10 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
@@ -29,6 +31,7 @@ final class Inventory {
 
     private final Path root;
     private final SortedMap<String, List<Path>> byName = new TreeMap<>();
+    private final Map<Path, List<Path>> extractedUnder = new HashMap<>();
     private int count;
 
     /** Follows links, but not upwards, and enters a folder once under each name. Images, hidden files and folders that cannot be read are not listed. */
@@ -73,6 +76,11 @@ final class Inventory {
 
     private void add(String name, Path path) {
         byName.computeIfAbsent(name, key -> new ArrayList<>()).add(path);
+        if (name.equals(ExtractedFrames.FILE_NAME)) {
+            for (Path folder = path.getParent(); folder != null; folder = folder.getParent()) {
+                extractedUnder.computeIfAbsent(folder, key -> new ArrayList<>()).add(path);
+            }
+        }
     }
 
     static String nameOf(Path path) {
@@ -112,12 +120,10 @@ final class Inventory {
 
     /** What {@code metanav extract} stored for a scene: in a folder of its name, or in a folder within that. */
     Optional<Path> extractedFor(String scene) throws IOException {
-        List<Path> files = new ArrayList<>();
-        for (Path folder : all(scene)) {
-            all(ExtractedFrames.FILE_NAME).stream()
-                    .filter(file -> file.startsWith(folder) && !files.contains(file))
-                    .forEach(files::add);
-        }
+        List<Path> files = all(scene).stream()
+                .flatMap(folder -> extractedUnder.getOrDefault(folder, List.of()).stream())
+                .distinct()
+                .toList();
         if (files.size() > 1) {
             throw twice(files.get(0), files.get(1));
         }

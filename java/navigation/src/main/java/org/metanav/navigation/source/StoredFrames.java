@@ -63,9 +63,12 @@ record StoredFrames(Path file, List<String> names, List<String> classes, int fea
         });
     }
 
-    private static ExtractedFrames reopen(Path file, List<String> images, int featureCount, String origin) throws IOException {
+    private static ExtractedFrames reopen(Path file, List<String> images, int featureCount, String origin)
+            throws IOException {
         ExtractedFrames frames = ExtractedFrames.open(file);
-        if (frames.featureCount() != featureCount || !frames.origin().equals(origin) || images.stream().anyMatch(image -> frames.rowOf(image) < 0)) {
+        if (frames.featureCount() != featureCount
+                || !frames.origin().equals(origin)
+                || images.stream().anyMatch(image -> frames.rowOf(image) < 0)) {
             frames.close();
             throw changed(file);
         }

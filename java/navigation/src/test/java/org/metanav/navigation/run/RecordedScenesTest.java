@@ -1,7 +1,5 @@
 package org.metanav.navigation.run;
 
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -10,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.api.parallel.Resources;
@@ -107,7 +106,9 @@ class RecordedScenesTest {
     private Scenes others(String source, RoomType type, String... names) {
         return new Scenes(
                 Path.of(source),
-                Stream.of(names).map(name -> new Corridors().corridor(name, type, 5)).toList());
+                Stream.of(names)
+                        .map(name -> new Corridors().corridor(name, type, 5))
+                        .toList());
     }
 
     private static Scenes withAnEpisodeInEach(Scenes rooms) {

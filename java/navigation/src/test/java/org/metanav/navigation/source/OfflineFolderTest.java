@@ -1,7 +1,5 @@
 package org.metanav.navigation.source;
 
-import org.metanav.navigation.room.Scene;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.metanav.navigation.source.Messy.assertRefused;
@@ -28,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.metanav.navigation.room.Cell;
 import org.metanav.navigation.room.RecordedScene;
 import org.metanav.navigation.room.RoomType;
+import org.metanav.navigation.room.Scene;
 
 class OfflineFolderTest {
     private static final int CELLS = 12;
@@ -192,7 +191,12 @@ class OfflineFolderTest {
     private void extract(Path into, String origin) throws IOException {
         int frames = keys().size();
         ExtractedFrames.write(
-                into.resolve(ExtractedFrames.FILE_NAME), keys(), List.of(), new float[2 * frames], new byte[100 * frames], origin);
+                into.resolve(ExtractedFrames.FILE_NAME),
+                keys(),
+                List.of(),
+                new float[2 * frames],
+                new byte[100 * frames],
+                origin);
     }
 
     @Test
