@@ -52,7 +52,7 @@ final class Panorama {
     final float[] clearance = new float[COLUMNS];
 
     /** These hide what is in them. Other boxes, such as a sofa's or a shelf's, are mostly air around what they hold. */
-    private static final Set<String> CLOSED = Set.of("Cabinet", "Drawer", "Fridge", "Microwave", "Safe");
+    static final Set<String> CLOSED = Set.of("Cabinet", "Drawer", "Fridge", "Microwave", "Safe");
 
     /** Where a column's ray enters and leaves a box, and the box's top and bottom, all from the eye. */
     private record Crossing(int object, double near, double far, double above, double below) {

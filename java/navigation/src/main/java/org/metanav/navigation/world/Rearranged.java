@@ -2,6 +2,7 @@ package org.metanav.navigation.world;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.metanav.navigation.room.Box;
 import org.metanav.navigation.room.Furnishing;
@@ -14,17 +15,16 @@ public final class Rearranged {
 
     private Rearranged() {}
 
-    /** Each small object stands where another stood. The room's name and the copy's number decide which. */
+    /** Each small object that is in the open stands where another stood. The room's name and the copy's number decide which. */
     public static Room of(Room room, int copy) {
-        List<Box> places = room.objects().stream()
-                .map(Furnishing::box)
-                .filter(Rearranged::isSmall)
-                .collect(Collectors.toCollection(ArrayList::new));
+        List<Box> closed = room.objects().stream().filter(object -> Panorama.CLOSED.contains(object.type())).map(Furnishing::box).toList();
+        Predicate<Box> moves = box -> box.longestSide() < SMALL && closed.stream().noneMatch(around -> around.contains(box.centreX(), box.centreY(), box.centreZ()));
+        List<Box> places = room.objects().stream().map(Furnishing::box).filter(moves).collect(Collectors.toCollection(ArrayList::new));
         long seed = Seeds.child(Seeds.child(0, room.name()), copy);
         List<Furnishing> objects = new ArrayList<>();
         for (Furnishing object : room.objects()) {
             objects.add(
-                    isSmall(object.box())
+                    moves.test(object.box())
                             ? new Furnishing(
                                     object.type(),
                                     standingAt(
@@ -35,10 +35,6 @@ public final class Rearranged {
         }
         return new Room(
                 room.name() + " rearranged " + copy, room.type(), room.number(), room.cells(), room.floor(), objects);
-    }
-
-    private static boolean isSmall(Box box) {
-        return box.longestSide() < SMALL;
     }
 
     private static Box standingAt(Box box, Box place) {
