@@ -32,6 +32,9 @@ class FormatsTest {
     void theFuzzersSeedIsReadAndItsMutantsAreReadOrRefused(Format format) throws IOException {
         byte[] seed = format.writeSample(folder);
         assertThat(Fuzz.accepts(format, folder, seed)).isTrue();
+        // Jackson takes this for UTF-32.
+        assertThat(Fuzz.accepts(format, folder, "{\0\0\0\"key\": 1}".getBytes(UTF_8)))
+                .isFalse();
         Random random = new Random(1);
         int refused = 0;
         for (int i = 0; i < MUTANTS; i++) {

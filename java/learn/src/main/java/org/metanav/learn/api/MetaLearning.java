@@ -81,7 +81,7 @@ public final class MetaLearning {
         return this;
     }
 
-    /** 0.1 by default. No task's weight goes below zero. */
+    /** The strength of the {@link #measure}, if there is one: 0.1 by default. No task's weight goes below zero. */
     public MetaLearning lambda(double value) {
         lambda = Require.between("lambda", value, 0, Float.MAX_VALUE);
         return this;

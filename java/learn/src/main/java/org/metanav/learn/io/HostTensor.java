@@ -147,6 +147,9 @@ public final class HostTensor {
     }
 
     private Object valuesOf(Dtype wanted) {
+        if (values instanceof Source) {
+            throw new IllegalArgumentException("this tensor has no values until it is written to a file");
+        }
         if (dtype != wanted) {
             throw new IllegalStateException("the tensor is " + dtype + ", not " + wanted);
         }

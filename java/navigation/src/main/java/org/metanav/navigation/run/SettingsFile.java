@@ -19,6 +19,7 @@ import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -181,6 +182,8 @@ record SettingsFile(
     private static JsonNode treeOf(Path file, byte[] text) throws IOException {
         try {
             return JSON.readTree(text);
+        } catch (CharConversionException e) {
+            throw new BadFileException(file, "does not hold JSON text", e);
         } catch (JsonProcessingException e) {
             String line =
                     e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";

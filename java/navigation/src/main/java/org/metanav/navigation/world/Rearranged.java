@@ -17,9 +17,16 @@ public final class Rearranged {
 
     /** Each small object that is in the open stands where another stood. The room's name and the copy's number decide which. */
     public static Room of(Room room, int copy) {
-        List<Box> closed = room.objects().stream().filter(object -> Panorama.CLOSED.contains(object.type())).map(Furnishing::box).toList();
-        Predicate<Box> moves = box -> box.longestSide() < SMALL && closed.stream().noneMatch(around -> around.contains(box.centreX(), box.centreY(), box.centreZ()));
-        List<Box> places = room.objects().stream().map(Furnishing::box).filter(moves).collect(Collectors.toCollection(ArrayList::new));
+        List<Box> closed = room.objects().stream()
+                .filter(object -> Panorama.CLOSED.contains(object.type()))
+                .map(Furnishing::box)
+                .toList();
+        Predicate<Box> moves = box -> box.longestSide() < SMALL
+                && closed.stream().noneMatch(around -> around.contains(box.centreX(), box.centreY(), box.centreZ()));
+        List<Box> places = room.objects().stream()
+                .map(Furnishing::box)
+                .filter(moves)
+                .collect(Collectors.toCollection(ArrayList::new));
         long seed = Seeds.child(Seeds.child(0, room.name()), copy);
         List<Furnishing> objects = new ArrayList<>();
         for (Furnishing object : room.objects()) {
