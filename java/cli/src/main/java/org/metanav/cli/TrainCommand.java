@@ -164,6 +164,10 @@ final class TrainCommand implements Callable<Integer> {
                     throw new IllegalArgumentException("can't take " + name);
                 }
             }
+            if (parsed.hasMatchedOption("--targets")) {
+                List<String> lists = parsed.matchedOption("--targets").originalStringValues();
+                command.targets = Arrays.asList(lists.get(lists.size() - 1).split(",", -1));
+            }
             command.options.toSettings();
             return command;
         } catch (ParameterException | IllegalArgumentException e) {

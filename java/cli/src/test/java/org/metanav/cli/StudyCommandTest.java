@@ -130,6 +130,11 @@ class StudyCommandTest {
         assertThat(folder.resolve("study")).doesNotExist();
     }
 
+    @Test
+    void aLaterListOfTargetsReplacesAnEarlier() {
+        assertThat(TrainCommand.describedBy(List.of("--targets=Bed,Sofa", "--targets", "Sink,Towel"), "a row").targets).containsExactly("Sink", "Towel");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --rows mammal                       | there is no row 'mammal'
