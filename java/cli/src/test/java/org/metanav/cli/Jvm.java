@@ -20,6 +20,9 @@ record Jvm(List<String> options, Map<String, String> environment) {
     Process startProgram(Class<?> program, Object... words) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                // These processes are too short for the optimising compiler to pay.
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
                 "-cp",
                 System.getProperty("java.class.path")));
         command.addAll(options);

@@ -132,7 +132,8 @@ class StudyCommandTest {
 
     @Test
     void aLaterListOfTargetsReplacesAnEarlier() {
-        assertThat(TrainCommand.describedBy(List.of("--targets=Bed,Sofa", "--targets", "Sink,Towel"), "a row").targets).containsExactly("Sink", "Towel");
+        assertThat(TrainCommand.describedBy(List.of("--targets=Bed,Sofa", "--targets", "Sink,Towel"), "a row").targets)
+                .containsExactly("Sink", "Towel");
     }
 
     @ParameterizedTest

@@ -16,10 +16,29 @@ class StoredCheckpointTest {
     @ParameterizedTest
     @CsvSource({"maml, 8377, 0.33678", "savn, 828, 0.08038", "log, 828, 0.08531", "log_modular, 463, 0.44743"})
     void aFormat1CheckpointGoesOnAsItsRunDid(String method, long steps, double gradientNorm) throws IOException {
-        Path file = Path.of("src/test/resources/format-1-checkpoints", method + ".safetensors");
+        goOn(1, method, Scenes.generated(), steps, gradientNorm);
+    }
+
+    /** UMAML's has smoothed excess incomes, a rearrangement and two shards. The others are of recorded frames. */
+    @ParameterizedTest
+    @CsvSource({
+        "umaml, 4429, 0.06672",
+        "tdvg, 753, 0.06393",
+        "gcn, 758, 0.08066",
+        "meta_critic, 1541, 0.19917",
+        "log_hoz, 758, 0.12140",
+        "log_dat, 753, 0.09852"
+    })
+    void aFormat2CheckpointGoesOnAsItsRunDid(String method, long steps, double gradientNorm) throws IOException {
+        goOn(2, method, method.equals("umaml") ? Scenes.generated() : new Corridors().scenes(12), steps, gradientNorm);
+    }
+
+    private static void goOn(int format, String method, Scenes scenes, long steps, double gradientNorm)
+            throws IOException {
+        Path file = Path.of("src/test/resources/format-" + format + "-checkpoints", method + ".safetensors");
         Checkpoint checkpoint = Checkpoint.read(file);
         try (Device device = Device.cpu(1);
-                Trainer trainer = checkpoint.planIn(Scenes.generated()).trainer(device)) {
+                Trainer trainer = checkpoint.planIn(scenes).trainer(device)) {
             checkpoint.restore(file, trainer);
             trainer.iterate();
             Progress seventh = trainer.iterate();
