@@ -49,7 +49,7 @@ final class StudyCommand implements Callable<Integer> {
     private static final long STEPS = 3_000_000;
     private static final int MAX_SEEDS = 1000;
     private static final long QUICK_STEPS = 500_000;
-    private static final int QUICK_SEEDS = 2;
+    private static final int QUICK_SEEDS = 3;
     private static final int QUICK_EPISODES = 20;
     private static final List<String> QUICK_ROWS =
             List.of(Row.RANDOM, Comparison.BASELINE, "theil", "gini", "theil-printed", "plain", "recurrent");
@@ -64,7 +64,7 @@ final class StudyCommand implements Callable<Integer> {
     @Nullable
     Path out;
 
-    @Option(names = "--quick", description = "A few rows, with two short runs of each.")
+    @Option(names = "--quick", description = "A few rows, with three short runs of each.")
     boolean quick;
 
     @Option(
