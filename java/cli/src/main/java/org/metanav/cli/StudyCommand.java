@@ -19,7 +19,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
@@ -35,6 +34,7 @@ import org.metanav.learn.io.AtomicFile;
 import org.metanav.navigation.run.Budget;
 import org.metanav.navigation.train.Evaluator;
 import org.metanav.navigation.train.Settings;
+import org.metanav.navigation.world.Jobs;
 import org.metanav.navigation.world.Split;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -202,25 +202,19 @@ final class StudyCommand implements Callable<Integer> {
         try (Device device = common.openDevice()) {
             common.note("A study of " + cells.size() + " runs, on " + device);
             int workers = device.isGpu() ? 1 : Math.min(device.threads(), cells.size());
-            CompletableFuture.allOf(IntStream.range(0, workers)
-                            .mapToObj(worker -> CompletableFuture.runAsync(
-                                    () -> {
-                                        try (Device part = workers == 1
-                                                ? null
-                                                : Device.open("cpu", device.threads() / workers, device.precision())) {
-                                            work(waiting, part == null ? device : part, scores, cells.size());
-                                        } finally {
-                                            waiting.clear();
-                                        }
-                                    },
-                                    task -> new Thread(task).start()))
-                            .toArray(CompletableFuture<?>[]::new))
-                    .join();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            Jobs.await(IntStream.range(0, workers)
+                    .mapToObj(worker -> CompletableFuture.runAsync(
+                            () -> {
+                                try (Device part = workers == 1
+                                        ? null
+                                        : Device.open("cpu", device.threads() / workers, device.precision())) {
+                                    work(waiting, part == null ? device : part, scores, cells.size());
+                                } finally {
+                                    waiting.clear();
+                                }
+                            },
+                            task -> new Thread(task).start()))
+                    .toList());
         }
         return scores;
     }

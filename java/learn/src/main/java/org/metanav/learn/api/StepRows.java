@@ -4,7 +4,6 @@ import java.util.List;
 import org.metanav.kernels.Arena;
 import org.metanav.kernels.LossKernels.Steps;
 import org.metanav.kernels.Rows;
-import org.metanav.kernels.UpdateKernels;
 import org.metanav.learn.autograd.Graph;
 import org.metanav.learn.layer.Require;
 import org.metanav.learn.layer.Weights;
@@ -43,18 +42,7 @@ final class StepRows {
         Graph graph = weights.graph();
         Arena arena = graph.arena();
         Rows rows = graph.rows(counts);
-        Steps steps = new Steps(
-                arena.upload(rows, 1, actions),
-                arena.floats(rows, 1),
-                arena.floats(rows, 1),
-                arena.upload(rows, 1, endings));
-        UpdateKernels.advantages(
-                arena.upload(rows, 1, rewards),
-                arena.upload(rows, 2, values),
-                steps.ending(),
-                practice.advantages(),
-                steps.advantage(),
-                steps.target());
+        Steps steps = ActorCritic.steps(arena, rows, actions, endings, rewards, values, practice.advantages());
         return practice.loss().of(policy.apply(weights, graph.leaf(rows, policy.inputs(), observations)), steps);
     }
 }

@@ -1,11 +1,14 @@
 package org.metanav.learn.rl;
 
 import java.util.List;
+import org.metanav.kernels.Arena;
 import org.metanav.kernels.LossKernels;
 import org.metanav.kernels.LossKernels.Steps;
 import org.metanav.kernels.Rows;
 import org.metanav.kernels.Shape;
 import org.metanav.kernels.Tensor;
+import org.metanav.kernels.UpdateKernels;
+import org.metanav.kernels.UpdateKernels.AdvantageSettings;
 import org.metanav.learn.autograd.Backward;
 import org.metanav.learn.autograd.Graph;
 import org.metanav.learn.autograd.Operation;
@@ -76,5 +79,29 @@ public record ActorCritic(Estimator estimator, double valueWeight, double entrop
             pass.add(heads, graph.known(byHeads, heads, weights, direction));
             pass.add(weights, graph.known(byWeights, heads, direction));
         }
+    }
+
+    /** Uploads steps, and estimates their advantages. Each has two {@code values}: its state's, and the next. */
+    public static Steps steps(
+            Arena arena,
+            Rows rows,
+            int[] actions,
+            int[] endings,
+            float[] rewards,
+            float[] values,
+            AdvantageSettings settings) {
+        Steps steps = new Steps(
+                arena.upload(rows, 1, actions),
+                arena.floats(rows, 1),
+                arena.floats(rows, 1),
+                arena.upload(rows, 1, endings));
+        UpdateKernels.advantages(
+                arena.upload(rows, 1, rewards),
+                arena.upload(rows, 2, values),
+                steps.ending(),
+                settings,
+                steps.advantage(),
+                steps.target());
+        return steps;
     }
 }

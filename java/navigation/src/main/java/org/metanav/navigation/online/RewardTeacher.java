@@ -8,7 +8,7 @@ import org.metanav.kernels.Ending;
 import org.metanav.kernels.LossKernels;
 import org.metanav.kernels.Rows;
 import org.metanav.kernels.Shape;
-import org.metanav.kernels.UpdateKernels;
+import org.metanav.learn.api.Loss;
 import org.metanav.learn.autograd.Graph;
 import org.metanav.learn.autograd.Var;
 import org.metanav.learn.online.Teacher;
@@ -77,18 +77,8 @@ final class RewardTeacher implements Teacher {
                 values[2 * row + 1] = last && episode.gaveUp() ? (float) Rewards.GIVING_UP : value(step + 1, agent);
             }
         }
-        LossKernels.Steps steps = new LossKernels.Steps(
-                arena.upload(all, 1, actions),
-                arena.floats(all, 1),
-                arena.floats(all, 1),
-                arena.upload(all, 1, endings));
-        UpdateKernels.advantages(
-                arena.upload(all, 1, rewards),
-                arena.upload(all, 2, values),
-                steps.ending(),
-                settings.advantages(),
-                steps.advantage(),
-                steps.target());
+        LossKernels.Steps steps =
+                ActorCritic.steps(arena, all, actions, endings, rewards, values, settings.advantages());
         return steps;
     }
 

@@ -5,12 +5,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.metanav.kernels.Device;
+import org.metanav.navigation.world.Jobs;
 
 /** A worker on each of some devices of this machine, each with a thread. */
 final class DeviceWorkers implements Workers {
@@ -59,15 +59,7 @@ final class DeviceWorkers implements Workers {
             int number = i;
             jobs.add(0, CompletableFuture.supplyAsync(() -> job.apply(number), i == 0 ? Runnable::run : threads));
         }
-        try {
-            CompletableFuture.allOf(jobs.toArray(CompletableFuture<?>[]::new)).join();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
-        return jobs.stream().map(CompletableFuture::join).toList();
+        return Jobs.await(jobs);
     }
 
     @Override

@@ -118,16 +118,6 @@ public final class Optimisation {
                         type, settings.income().smoothed(mean, runningIncomes.getOrDefault(type, 0.0))));
     }
 
-    /** The seed of the next iteration's tasks. */
-    public long taskSeed() {
-        return taskSeed(settings, iterations);
-    }
-
-    /** The seed of its episodes. */
-    public long episodeSeed() {
-        return episodeSeed(settings, iterations);
-    }
-
     private static long taskSeed(Settings settings, long iteration) {
         return Seeds.child(iterationSeed(settings, iteration), 0);
     }

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.metanav.kernels.Arena;
@@ -27,16 +26,9 @@ record FrameLoader(ClassList classes, FrameTable frames, Tensor next, Tensor pro
         ExecutorService pool =
                 Executors.newFixedThreadPool(Math.min(next.device().threads(), MAX_THREADS));
         try {
-            // All of them end before a failure is thrown, so that none writes to the tables afterwards.
-            CompletableFuture.allOf(firstFrames.entrySet().stream()
-                            .map(room -> CompletableFuture.runAsync(() -> load(room.getKey(), room.getValue()), pool))
-                            .toArray(CompletableFuture<?>[]::new))
-                    .join();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            Jobs.await(firstFrames.entrySet().stream()
+                    .map(room -> CompletableFuture.runAsync(() -> load(room.getKey(), room.getValue()), pool))
+                    .toList());
         } finally {
             pool.shutdown();
         }
