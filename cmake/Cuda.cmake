@@ -15,7 +15,7 @@ if(nvcc_version MATCHES "release 13\\.")
   # The presets' runtime and ours must be one, to share a stream.
   set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
   enable_language(CUDA)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xptxas=--warn-on-spills>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;--compress-mode=size;-Xfatbin=--compress-all;-Xptxas=--warn-on-spills>")
   if(METANAV_WERROR)
     add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
   endif()

@@ -14,8 +14,8 @@ MN_DEVICE T* shared() {
 }
 
 MN_DEVICE int thread() { return static_cast<int>(threadIdx.x); }
-MN_DEVICE int lane() { return thread() % kWarp; }
-MN_DEVICE int warp() { return thread() / kWarp; }
+MN_DEVICE int lane() { return static_cast<int>(threadIdx.x % kWarp); }
+MN_DEVICE int warp() { return static_cast<int>(threadIdx.x / kWarp); }
 MN_DEVICE int64_t gridThread() { return int64_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 MN_DEVICE int64_t gridThreads() { return int64_t{gridDim.x} * blockDim.x; }
 
@@ -66,6 +66,29 @@ MN_DEVICE Scan blockScan(int64_t value) {
   }
   __syncthreads();
   return scan;
+}
+
+// Whether this is the last of `blocks` to call it, which then sees what the others wrote before, if it reads past its
+// own cache. The counter starts and ends at zero, and the flag is in shared memory. It is a barrier too.
+MN_DEVICE bool arrivesLast(int32_t* counter, int blocks, int& flag) {
+  if (blocks > 1) {
+    __threadfence();
+  }
+  __syncthreads();
+  if (blocks == 1) {
+    return true;
+  }
+  if (thread() == 0) {
+    flag = atomicAdd(counter, 1);
+    __threadfence();
+  }
+  __syncthreads();
+  const bool last = flag == blocks - 1;
+  if (last && thread() == 0) {
+    *counter = 0;
+  }
+  __syncthreads();
+  return last;
 }
 
 // The first position in [begin, end) at which a test that turns from false to true is true, or end.

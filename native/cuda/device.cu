@@ -26,13 +26,13 @@ void fill(mn_device* device, int64_t address, int32_t byte_value, int64_t bytes)
 
 int32_t CudaDevice::finishCall(int32_t status) noexcept {
   scratchNeeded_ = scratchUsed_;
-  scratchUsed_ = kCounters * sizeof(int32_t);
+  scratchUsed_ = 0;
   if (status == MN_OK && scratchNeeded_ <= scratchBytes_) {
-    finished_ = {words_.size(), launches_};
+    finished_ = {words_.size(), static_cast<int64_t>(starts_.size())};
     return MN_OK;
   }
   words_.resize(finished_.words);
-  launches_ = finished_.launches;
+  starts_.resize(finished_.launches);
   return status == MN_OK ? int32_t{MN_NEEDS_SCRATCH} : status;
 }
 
@@ -44,9 +44,10 @@ uint64_t CudaDevice::hash(int32_t half) const noexcept {
   return state;
 }
 
-int32_t CudaDevice::issue() const noexcept {
+int32_t CudaDevice::issue(int64_t first, int64_t end) const noexcept {
   cudaError_t error = cudaSuccess;
-  for (const uint64_t* cursor = words_.data(); cursor != words_.data() + words_.size() && error == cudaSuccess;) {
+  for (int64_t launch = first; launch < end && error == cudaSuccess; ++launch) {
+    const uint64_t* cursor = &words_[starts_[launch]];
     const auto runner = read<Runner>(cursor);
     error = runner(cursor, stream_);
   }
@@ -55,11 +56,12 @@ int32_t CudaDevice::issue() const noexcept {
 
 void CudaDevice::clear() noexcept {
   words_.clear();
-  launches_ = 0;
+  starts_.clear();
   finished_ = {};
 }
 
-void CudaDevice::setScratch(int64_t address, int64_t bytes) noexcept {
+void CudaDevice::setScratch(int64_t address, int64_t bytes, int64_t counters) noexcept {
+  counters_ = counters;
   scratch_ = address;
   scratchBytes_ = bytes;
 }
@@ -77,10 +79,10 @@ void CudaDevice::mark(const char* name) const noexcept {
 extern "C" __attribute__((visibility("default"))) metanav::QueuedDevice* metanav_cuda_open(int32_t version,
                                                                                            int64_t stream,
                                                                                            int32_t multiprocessors,
-                                                                                           int32_t precision) {
+                                                                                           int32_t arithmetic) {
   using metanav::gpu::CudaDevice;
-  return version == MN_VERSION
-             ? new (std::nothrow)
-                   CudaDevice(metanav::gpu::kKernels, metanav::pointer<CUstream_st>(stream), multiprocessors, precision)
-             : nullptr;
+  return version == MN_VERSION ? new (std::nothrow)
+                                     CudaDevice(metanav::gpu::kKernels, metanav::pointer<CUstream_st>(stream),
+                                                multiprocessors, arithmetic)
+                               : nullptr;
 }

@@ -31,27 +31,25 @@ struct Grid {
 
 class CudaDevice final : public QueuedDevice {
  public:
-  static constexpr int64_t kCounters = 4096;
-
-  CudaDevice(const KernelTable& table, cudaStream_t stream, int32_t multiprocessors, int32_t precision)
-      : QueuedDevice(table), multiprocessors(multiprocessors), precision(precision), stream_(stream) {}
+  CudaDevice(const KernelTable& table, cudaStream_t stream, int32_t multiprocessors, int32_t arithmetic)
+      : QueuedDevice(table), multiprocessors(multiprocessors), arithmetic(arithmetic), stream_(stream) {}
 
   int32_t finishCall(int32_t status) noexcept override;
   int64_t length() const noexcept override { return finished_.launches; }
   uint64_t hash(int32_t half) const noexcept override;
-  int32_t issue() const noexcept override;
+  int32_t issue(int64_t first, int64_t end) const noexcept override;
   void clear() noexcept override;
   int64_t scratchNeeded() const noexcept override { return scratchNeeded_; }
-  void setScratch(int64_t address, int64_t bytes) noexcept override;
+  void setScratch(int64_t address, int64_t bytes, int64_t counters) noexcept override;
   void mark(const char* name) const noexcept override;
 
   // Queues a call that puts work on the stream. Arguments must have no padding, whose bytes would change the hash.
   template <class... Parameters>
   void enqueue(cudaError_t (*call)(cudaStream_t, Parameters...), const std::common_type_t<Parameters>&... arguments) {
+    starts_.push_back(words_.size());
     append(Runner{run<Parameters...>});
     append(call);
     (append(arguments), ...);
-    ++launches_;
   }
 
   template <class... Parameters>
@@ -67,15 +65,17 @@ class CudaDevice final : public QueuedDevice {
   template <class T>
   T* scratch(int64_t count) {
     T* start = pointer<T>(scratch_ + scratchUsed_);
-    scratchUsed_ += roundUp(count * static_cast<int64_t>(sizeof(T)), 256);
+    scratchUsed_ += roundUp(count * static_cast<int64_t>(sizeof(T)), MN_SCRATCH_UNIT);
     return start;
   }
 
-  // kCounters zeros. A kernel that uses them leaves them zero.
-  int32_t* counters() const { return pointer<int32_t>(scratch_); }
+  // A zero for each unit of some scratch. A kernel that uses them leaves them zero.
+  int32_t* countersOf(const void* scratch) const {
+    return pointer<int32_t>(counters_) + (reinterpret_cast<int64_t>(scratch) - scratch_) / MN_SCRATCH_UNIT;
+  }
 
   const int64_t multiprocessors;
-  const int32_t precision;
+  const int32_t arithmetic;
 
  private:
   using Runner = cudaError_t (*)(const uint64_t*& cursor, cudaStream_t stream);
@@ -128,7 +128,7 @@ class CudaDevice final : public QueuedDevice {
 
   cudaStream_t stream_;
   std::vector<uint64_t> words_;
-  int64_t launches_ = 0;
+  std::vector<size_t> starts_;  // each launch's first word
   // The queue after the last call that succeeded.
   struct {
     size_t words = 0;
@@ -136,7 +136,8 @@ class CudaDevice final : public QueuedDevice {
   } finished_;
   int64_t scratch_ = 0;
   int64_t scratchBytes_ = 0;
-  int64_t scratchUsed_ = kCounters * sizeof(int32_t);
+  int64_t counters_ = 0;
+  int64_t scratchUsed_ = 0;
   int64_t scratchNeeded_ = 0;
 };
 

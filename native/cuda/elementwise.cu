@@ -1,4 +1,5 @@
 // Broadcasts, their sums, and inner products.
+#include "cuda/fold.cuh"
 #include "cuda/quad.cuh"
 
 namespace metanav::gpu {
@@ -9,12 +10,12 @@ constexpr int64_t kLeastTerms = 16;
 
 __global__ void repeatPieces(const mn_tensor source, const mn_tensor scale, const __grid_constant__ mn_output output) {
   const int64_t width = source.cols;
-  forEachQuad(output.out, width, [&](int64_t task, int64_t line, int64_t col) {
+  forEachVector<Strips>(output.out, width, [&](int64_t task, int64_t line, int64_t col) {
     const float factor = present(scale) ? elements(scale)[task] : 1;
-    const float4 value = Quads::load(matrixOf(source, task) + (isRow(source) ? 0 : line * width) + col, width - col);
+    const Strip value = Strips::load(matrixOf(source, task) + (isRow(source) ? 0 : line * width) + col, width - col);
     Target target = Target::of(output, task);
     target.stride = target.addendStride = width;
-    target.write(line, col, factor == 0 ? float4{} : value * factor, width - col);
+    target.write(line, col, factor == 0 ? Strip{} : value * factor, width - col);
   });
 }
 
@@ -31,8 +32,13 @@ __global__ void foldPieces(const mn_tensor source, const __grid_constant__ mn_ou
     const int64_t pieces = col < size ? rowsOf(source, task).count * source.cols / size : 0;
     const float* from = matrixOf(source, task) + col;
     float4 sum{};
-    for (int64_t piece = part * down + thread() / across; piece < pieces; piece += parts * down) {
-      sum = sum + Quads::load(from + piece * size, size - col);
+    for (int64_t piece = part * down + thread() / across; piece < pieces; piece += 4 * parts * down) {
+      const auto quad = [&](int64_t i) {
+        const int64_t own = piece + i * parts * down;
+        return own < pieces ? Quads::load(from + own * size, size - col) : float4{};
+      };
+      const float4 quads[4] = {quad(0), quad(1), quad(2), quad(3)};
+      sum = sum + ((quads[0] + quads[1]) + (quads[2] + quads[3]));
     }
     for (int64_t half = kThreads / 2; half >= across; half /= 2) {
       shared<float4>()[thread()] = sum;
@@ -41,7 +47,7 @@ __global__ void foldPieces(const mn_tensor source, const __grid_constant__ mn_ou
       __syncthreads();
     }
     if (thread() < across && col < size) {
-      Target::of(output, task).write(0, part * size + col, sum, size - col);
+      QuadTarget::of(output, task).write(0, part * size + col, sum, size - col);
     }
   }
 }
@@ -62,20 +68,9 @@ __global__ void dotParts(const mn_tensor left, const mn_tensor right, const __gr
     }
     sum = blockSum(sum);
     if (thread() == 0) {
-      Target::of(output, task).write(0, item % parts, {static_cast<float>(sum), 0, 0, 0}, 1);
+      QuadTarget::of(output, task).write(0, item % parts, {static_cast<float>(sum), 0, 0, 0}, 1);
     }
   }
-}
-
-// How many parts fill the device, given the blocks that one part takes and the terms of each of their threads.
-int64_t partsFor(const CudaDevice& device, int64_t blocks, int64_t terms) {
-  return larger<int64_t>(1, smaller(terms / kLeastTerms, 4 * device.multiprocessors / blocks));
-}
-
-mn_output partialSums(CudaDevice& device, const mn_tensor& out, int64_t parts, int64_t size) {
-  mn_tensor sums = sharedMatrix(device.scratch<float>(matrixCount(out) * parts * size), matrixCount(out) * parts, size);
-  sums.tasks = out.tasks;
-  return {sums, {}, {}, 0};
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): once, for the partial sums
@@ -98,9 +93,23 @@ void foldParts(CudaDevice& device, const mn_tensor& source, const mn_output& out
 
 }  // namespace
 
+int64_t partsFor(const CudaDevice& device, int64_t blocks, int64_t terms) {
+  return larger<int64_t>(1, smaller(terms / kLeastTerms, 4 * device.multiprocessors / blocks));
+}
+
+mn_output partialSums(CudaDevice& device, const mn_tensor& out, int64_t parts, int64_t size) {
+  mn_tensor sums = sharedMatrix(device.scratch<float>(matrixCount(out) * parts * size), matrixCount(out) * parts, size);
+  sums.tasks = out.tasks;
+  return {sums, {}, {}, 0};
+}
+
+void addParts(CudaDevice& device, const mn_output& parts, const mn_output& output) {
+  foldParts(device, parts.out, output, false);
+}
+
 void repeat(mn_device* device, const mn_tensor* source, const mn_tensor* scale, const mn_output* output) {
-  gpu(device).launch(repeatPieces, gpu(device).gridFor(expectedThreads(output->out, source->cols)), *source, *scale,
-                     *output);
+  gpu(device).launch(repeatPieces, gpu(device).gridFor(expectedThreads<Strips>(output->out, source->cols)), *source,
+                     *scale, *output);
 }
 
 void fold(mn_device* device, const mn_tensor* source, const mn_output* output) {
@@ -113,7 +122,7 @@ void dot(mn_device* device, const mn_tensor* left, const mn_tensor* right, const
   const mn_output sums = parts == 1 ? *output : partialSums(gpu(device), output->out, parts, 1);
   gpu(device).launch(dotParts, {tasks * parts}, *left, *right, sums, parts);
   if (parts > 1) {
-    foldParts(gpu(device), sums.out, *output, false);
+    addParts(gpu(device), sums, *output);
   }
 }
 

@@ -10,8 +10,23 @@ constexpr int kChunk = 8192;
 
 using Moving = Dual<double>;
 
+template <class Real>
+constexpr bool kIsMoving = std::is_same_v<Real, Moving>;
+
+template <class Real>
+MN_DEVICE Real realOf(double value, [[maybe_unused]] double slope) {
+  if constexpr (kIsMoving<Real>) {
+    return {value, slope};
+  } else {
+    return value;
+  }
+}
+
+using gpu::blockSum;
 MN_DEVICE Moving blockSum(Moving own) { return {gpu::blockSum(own.value), gpu::blockSum(own.slope)}; }
 
+// Real is Moving or, with less work where there is no direction, double.
+template <class Real>
 struct Reduction {
   mn_measure measure;
   mn_tensor incomes;
@@ -21,13 +36,14 @@ struct Reduction {
   mn_tensor product;
   Peers peers;
 
-  MN_DEVICE Moving incomeAt(int64_t row) const {
-    return {elements<double>(incomes)[row], present(direction) ? elements<double>(direction)[row] : 0};
+  MN_DEVICE Real incomeAt(int64_t row) const {
+    return realOf<Real>(elements<double>(incomes)[row],
+                        kIsMoving<Real> && present(direction) ? elements<double>(direction)[row] : 0);
   }
 
   MN_DEVICE double rankOf(int64_t row, Span vector) const {
     if (peers.ranks != nullptr) {
-      return peers.ranks[row];
+      return peers.ranks[row] / static_cast<double>(vector.count);
     }
     const double* values = elements<double>(incomes);
     int balance = 0;
@@ -37,13 +53,13 @@ struct Reduction {
     return balance / static_cast<double>(vector.count);
   }
 
-  MN_DEVICE Moving groupMeanOf(int64_t row, Span vector) const {
+  MN_DEVICE Real groupMeanOf(int64_t row, Span vector) const {
     if (peers.groups != nullptr) {
       const Group group = peers.groups[peers.groupOf[row]];
-      return Moving(group.total, group.slope) / group.count;
+      return realOf<Real>(group.total, group.slope) / group.count;
     }
     const int32_t* labels = elements<int32_t>(measure.groups);
-    Moving total = 0.0;
+    Real total = 0.0;
     double count = 0;
     for (int64_t other = vector.begin; other < vector.end(); ++other) {
       if (groupOf(measure, labels[other]) == groupOf(measure, labels[row])) {
@@ -54,81 +70,87 @@ struct Reduction {
     return total / count;
   }
 
-  MN_DEVICE Income<Moving> sharesAt(int64_t row, Span vector, Moving total) const {
-    const Moving mean = total * (1 / static_cast<double>(vector.count));
+  MN_DEVICE Income<Real> sharesAt(int64_t row, Span vector, Real total) const {
+    const Real mean = total * (1 / static_cast<double>(vector.count));
     return {incomeAt(row) / mean, readsGroups(measure) ? groupMeanOf(row, vector) / mean : 1.0,
             measure.kind == MN_GINI ? rankOf(row, vector) : 0.0};
   }
 
   // The block's three passes, over some rows of a vector.
-  MN_DEVICE Moving sumIncomes(Span rows) const {
-    Moving sum = 0.0;
+  MN_DEVICE Real sumIncomes(Span rows) const {
+    Real sum = 0.0;
+#pragma unroll 4
     for (int64_t row = rows.begin + thread(); row < rows.end(); row += kThreads) {
       sum = sum + incomeAt(row);
     }
     return blockSum(sum);
   }
 
-  MN_DEVICE Moments<Moving> sumTerms(Span rows, Span vector, Moving total) const {
-    Moments<Moving> sums{0.0, 0.0};
+  MN_DEVICE Moments<Real> sumTerms(Span rows, Span vector, Real total) const {
+    Moments<Real> sums{0.0, 0.0};
     for (int64_t row = rows.begin + thread(); row < rows.end(); row += kThreads) {
-      const Term<Moving> terms = term(measure, sharesAt(row, vector, total));
+      const Term<Real> terms = term(measure, sharesAt(row, vector, total));
       sums = {sums.first + terms.first, sums.second + terms.second};
     }
     return {blockSum(sums.first), blockSum(sums.second)};
   }
 
-  MN_DEVICE void finish(int64_t task, Span rows, Span vector, Moving total, const Moments<Moving>& sums) const {
+  MN_DEVICE void finish(int64_t task, Span rows, Span vector, Real total, const Moments<Real>& sums) const {
     const double inverseCount = 1 / static_cast<double>(vector.count);
-    const Summary<Moving> summary =
-        summarise<Moving>(measure, {sums.first * inverseCount, sums.second * inverseCount}, total);
+    const Summary<Real> summary =
+        summarise<Real>(measure, {sums.first * inverseCount, sums.second * inverseCount}, total);
     if (thread() == 0 && rows.begin == vector.begin) {
-      elements<double>(index)[task] = finishedIndex(summary.index.value, total.value);
+      elements<double>(index)[task] = finishedIndex(primal(summary.index), primal(total));
     }
     for (int64_t row = rows.begin + thread(); row < rows.end() && (present(gradient) || present(product));
          row += kThreads) {
-      const Moving slope = slopeOf(measure, summary, sharesAt(row, vector, total));
+      const Real slope = slopeOf(measure, summary, sharesAt(row, vector, total));
       if (present(gradient)) {
-        elements<double>(gradient)[row] = slope.value;
+        elements<double>(gradient)[row] = primal(slope);
       }
-      if (present(product)) {
-        elements<double>(product)[row] = slope.slope;
+      if constexpr (kIsMoving<Real>) {
+        if (present(product)) {
+          elements<double>(product)[row] = slope.slope;
+        }
       }
     }
   }
 
   MN_DEVICE void reduceWhole(int64_t task) const {
     const Span vector = rowsOf(incomes, task);
-    const Moving total = sumIncomes(vector);
+    const Real total = sumIncomes(vector);
     finish(task, vector, vector, total, sumTerms(vector, vector, total));
   }
 
   MN_INLINE Slots<kChunk> chunks() const { return {incomes, false, 1}; }
 };
 
-__global__ void __launch_bounds__(kThreads) reduceShortVectors(const __grid_constant__ Reduction call) {
+template <class Real>
+__global__ void __launch_bounds__(kThreads) reduceShortVectors(const __grid_constant__ Reduction<Real> call) {
   for (int64_t task = blockIdx.x; task < matrixCount(call.incomes); task += gridDim.x) {
     call.reduceWhole(task);
   }
 }
 
 // For each chunk: its total, and its two sums of terms.
+template <class Real>
 struct ChunkSums {
-  Moving* totals;
-  Moving* firsts;
-  Moving* seconds;
+  Real* totals;
+  Real* firsts;
+  Real* seconds;
 };
 
 enum Pass { kTotals, kTerms, kSlopes };
 
-template <Pass kPass>
-__global__ void __launch_bounds__(kThreads) reduceChunks(const __grid_constant__ Reduction call, const ChunkSums sums) {
+template <Pass kPass, class Real>
+__global__ void __launch_bounds__(kThreads)
+    reduceChunks(const __grid_constant__ Reduction<Real> call, const ChunkSums<Real> sums) {
   for (int64_t chunk = blockIdx.x; chunk < call.chunks().count(); chunk += gridDim.x) {
     const Slot slot = call.chunks()[chunk];
     const Span vector = rowsOf(call.incomes, slot.task);
     const Span rows{vector.begin + slot.units.begin, slot.units.count};
-    const auto overVector = [&](const Moving* parts) {
-      Moving sum = 0.0;
+    const auto overVector = [&](const Real* parts) {
+      Real sum = 0.0;
       for (int64_t i = call.chunks().firstOf(slot.task) + thread(); i < call.chunks().firstOf(slot.task + 1);
            i += kThreads) {
         sum = sum + parts[i];
@@ -136,28 +158,28 @@ __global__ void __launch_bounds__(kThreads) reduceChunks(const __grid_constant__
       return blockSum(sum);
     };
     if constexpr (kPass == kTotals) {
-      const Moving total = call.sumIncomes(rows);
+      const Real total = call.sumIncomes(rows);
       if (thread() == 0) {
         sums.totals[chunk] = total;
       }
     } else if constexpr (kPass == kTerms) {
-      const Moments<Moving> terms = call.sumTerms(rows, vector, overVector(sums.totals));
+      const Moments<Real> terms = call.sumTerms(rows, vector, overVector(sums.totals));
       if (thread() == 0) {
         sums.firsts[chunk] = terms.first;
         sums.seconds[chunk] = terms.second;
       }
     } else {
-      const Moving total = overVector(sums.totals);
+      const Real total = overVector(sums.totals);
       call.finish(slot.task, rows, vector, total, {overVector(sums.firsts), overVector(sums.seconds)});
     }
   }
 }
 
-MN_INLINE Reduction slopesOf(const TaskWeights& call) {
+MN_INLINE Reduction<double> slopesOf(const TaskWeights& call) {
   return {call.penalty.measure, call.incomes(), {}, call.index, call.slopes(), {}, {}};
 }
 
-MN_INLINE Reduction curvatureOf(const TaskWeights& call) {
+MN_INLINE Reduction<Moving> curvatureOf(const TaskWeights& call) {
   return {call.penalty.measure, call.incomes(), call.moves(), call.index, {}, call.curvature(), {}};
 }
 
@@ -165,13 +187,13 @@ MN_INLINE Reduction curvatureOf(const TaskWeights& call) {
 enum : int { kReduce = 1, kWeigh = 2, kReduceMoves = 4, kDifferentiate = 8 };
 
 // One block. A usual batch takes all its stages in one launch.
-__global__ void __launch_bounds__(kThreads) weighTasks(const __grid_constant__ TaskWeights call, const int stages) {
+__global__ void __launch_bounds__(kThreads, 1) weighTasks(const __grid_constant__ TaskWeights call, const int stages) {
   const int64_t tasks = call.costs.rows;
   if ((stages & kReduce) != 0) {
     slopesOf(call).reduceWhole(0);
   }
   if ((stages & kWeigh) != 0) {
-    const double meanCost = slopesOf(call).sumIncomes({0, tasks}).value / static_cast<double>(tasks);
+    const double meanCost = slopesOf(call).sumIncomes({0, tasks}) / static_cast<double>(tasks);
     for (int64_t task = thread(); task < tasks; task += kThreads) {
       call.weigh(task, meanCost);
     }
@@ -185,16 +207,17 @@ __global__ void __launch_bounds__(kThreads) weighTasks(const __grid_constant__ T
   }
 }
 
-void reduce(CudaDevice& device, Reduction call) {
+template <class Real>
+void reduce(CudaDevice& device, Reduction<Real> call) {
   const mn_tensor& incomes = call.incomes;
   if ((incomes.offsets == 0 ? incomes.rows / matrixCount(incomes) : incomes.rows) <= kShortVector) {
-    device.launch(reduceShortVectors, {matrixCount(incomes)}, call);
+    device.launch(reduceShortVectors<Real>, {matrixCount(incomes)}, call);
     return;
   }
   call.peers = findPeers(device, call.measure, incomes, call.direction);
   const int64_t most = incomes.rows / kChunk + matrixCount(incomes);
-  const ChunkSums sums{device.scratch<Moving>(most), device.scratch<Moving>(most), device.scratch<Moving>(most)};
-  for (const auto kernel : {reduceChunks<kTotals>, reduceChunks<kTerms>, reduceChunks<kSlopes>}) {
+  const ChunkSums<Real> sums{device.scratch<Real>(most), device.scratch<Real>(most), device.scratch<Real>(most)};
+  for (const auto kernel : {reduceChunks<kTotals, Real>, reduceChunks<kTerms, Real>, reduceChunks<kSlopes, Real>}) {
     device.launch(kernel, {most}, call, sums);
   }
 }
@@ -203,7 +226,11 @@ void reduce(CudaDevice& device, Reduction call) {
 
 void inequality(mn_device* device, const mn_measure* measure, const mn_tensor* incomes, const mn_tensor* direction,
                 const mn_tensor* index, const mn_tensor* gradient, const mn_tensor* product) {
-  reduce(gpu(device), {*measure, *incomes, *direction, *index, *gradient, *product, {}});
+  if (present(*direction)) {
+    reduce<Moving>(gpu(device), {*measure, *incomes, *direction, *index, *gradient, *product, {}});
+  } else {
+    reduce<double>(gpu(device), {*measure, *incomes, {}, *index, *gradient, {}, {}});
+  }
 }
 
 void task_weights(mn_device* device, const mn_penalty* penalty, const mn_tensor* costs, double scale,

@@ -62,7 +62,7 @@ __global__ void __launch_bounds__(kThreads)
 }
 
 template <int kActions>
-__global__ void __launch_bounds__(kThreads)
+__global__ void __launch_bounds__(kThreads, 1)
     lossCurvature(const __grid_constant__ mn_loss loss, const mn_tensor weights, const mn_tensor direction,
                   const mn_tensor byHeads, const mn_tensor byWeights, const EpisodeSums episodes) {
   for (int64_t task = blockIdx.x; task < loss.heads.tasks; task += gridDim.x) {

@@ -55,27 +55,35 @@ MN_DEVICE Runs<Inner> runs(int64_t length, int64_t stride, Inner inner) {
 
 MN_DEVICE Strided strided(int64_t stride) { return {static_cast<int>(stride)}; }
 
-// kSide x kStageDepth floats in shared memory, laid out as in global memory. The padding puts the elements that a warp
-// reads together into different banks.
+// kSide x kStageDepth floats in shared memory, laid out as in global memory, but with quads swapped or lines padded so
+// that those which a warp reads together lie in different banks.
+//
+// A product doesn't care in which order its rows, columns and depths come. So each of a block's 8 owners takes those 4
+// of its 32 places on the side that it can read as whole quads.
 template <bool kAlongDepth, int kSide>
 struct Stage {
   static constexpr bool kDepthIsAdjacent = kAlongDepth;
-  static constexpr int kLine = kAlongDepth ? kStageDepth : kSide;
-  static constexpr int kStride = kLine + (kAlongDepth ? 4 : 8);
-  static constexpr int kFloats = kSide * (kStageDepth + 4);
+  static constexpr int kBytes = 4 * (kSide * kStageDepth + 32);
 
-  float* data;
+  // The byte of the quad that starts at (i, k). It is linear in steps of 8 along the side, and of 4 from line to line.
+  static MN_DEVICE int byteOf(int i, int k) {
+    return 4 * (kAlongDepth ? i * kStageDepth + (k ^ (i & 6) * 2) : k * kSide + k / 4 * 8 + i);
+  }
 
-  MN_DEVICE float* at(int i, int k) const { return data + (kAlongDepth ? i * kStride + k : k * kStride + i); }
+  static MN_DEVICE int placeOf(int owner, int element) {
+    return kAlongDepth ? 8 * element + owner : 4 * owner + element;
+  }
 
-  // Calls body(i, k) for each of this thread's quads.
-  template <class Body>
-  static MN_DEVICE void forEachQuad(const Body& body) {
+  // Reads an owner's elements at four depths, given the address of the first.
+  static MN_DEVICE void read(uint32_t address, float (&values)[4][4]) {
 #pragma unroll
-    for (int first = 0; first < kSide * kStageDepth / 4; first += kThreads) {
-      const int line = (first + thread()) / (kLine / 4);
-      const int within = thread() % (kLine / 4) * 4;
-      body(kAlongDepth ? line : within, kAlongDepth ? within : line);
+    for (int i = 0; i < 4; ++i) {
+      const float4 quad = sharedQuadAt(address + (kAlongDepth ? byteOf(8 * i, 0) : byteOf(0, i)));
+      const float parts[4] = {quad.x, quad.y, quad.z, quad.w};
+#pragma unroll
+      for (int j = 0; j < 4; ++j) {
+        (kAlongDepth ? values[i][j] : values[j][i]) = parts[j];
+      }
     }
   }
 };
@@ -83,31 +91,80 @@ struct Stage {
 // Floats that are adjacent along the depth, or along the side. The tile starts at `first` on the side.
 template <bool kAlongDepth, class Side, class Depth>
 struct Operand {
-  template <int kSide>
-  using StageOf = Stage<kAlongDepth, kSide>;
+  static constexpr bool kDepthIsAdjacent = kAlongDepth;
 
   const float* base;
   Side side;
   Depth depth;
   int first;
   bool inQuads;  // whether every quad is adjacent and aligned
+};
 
-  // Starts loading depths from `from` on. What lies past `count` on the side, or past `end`, is zero.
-  template <int kSide>
-  MN_DEVICE void load(StageOf<kSide> stage, int count, int from, int end) const {
-    stage.forEachQuad([&](int i, int k) {
-      const int valid = i < count && from + k < end ? smaller(4, kAlongDepth ? end - from - k : count - i) : 0;
-      if (inQuads) {
-        copyAsync<16>(stage.at(i, k), valid > 0 ? base + side(first + i) + depth(from + k) : base, 4 * valid);
-        return;
-      }
-#pragma unroll 1
-      for (int j = 0; j < 4; ++j) {
-        const int64_t offset = side(first + i + (kAlongDepth ? 0 : j)) + depth(from + k + (kAlongDepth ? j : 0));
-        copyAsync<4>(stage.at(i, k) + j, j < valid ? base + offset : base, j < valid ? 4 : 0);
-      }
-    });
+// One thread's share of copying an operand, stage after stage. Depths past the end become zeros. Places past `count` on
+// the side get anything, since they only reach results that nobody takes.
+template <class Source, int kSide, int kBlockThreads>
+class Feeder {
+ public:
+  static constexpr bool kAlongDepth = Source::kDepthIsAdjacent;
+  using Into = Stage<kAlongDepth, kSide>;
+
+  // The operand lies `firstByte` into each stage. The source is in shared memory, and only what most stages need is
+  // kept in registers.
+  MN_DEVICE Feeder(const Source& source, int count, int firstByte)
+      : source_(source), depth_(source.depth), into_(sharedAddress(firstByte + Into::byteOf(placeOf(0), depthOf(0)))) {
+#pragma unroll
+    for (int quad = 0; quad < kLines; ++quad) {
+      lines_[quad] = source.base + source.side(source.first + (placeOf(quad) < count ? placeOf(quad) : 0));
+    }
   }
+
+  // For an operand in quads, and a stage that ends before it does.
+  MN_DEVICE void loadWhole(uint32_t stage, int from) const {
+#pragma unroll
+    for (int quad = 0; quad < kQuads; ++quad) {
+      copyAsync(addressOf(stage, quad), lines_[quad % kLines] + depth_(from + depthOf(quad)));
+    }
+  }
+
+  MN_DEVICE void load(uint32_t stage, int count, int from, int end) const {
+    const int width = source_.inQuads ? 4 : 1;
+#pragma unroll 1
+    for (int quad = 0; quad < kQuads && placeOf(quad) < count; ++quad) {
+      const int depths = end - from - depthOf(quad);
+      const int valid = depths > 0 ? smaller(4, kAlongDepth ? depths : count - placeOf(quad)) : 0;
+#pragma unroll 1
+      for (int j = 0; j < 4; j += width) {
+        const int64_t offset = source_.side(source_.first + placeOf(quad) + (kAlongDepth ? 0 : j)) +
+                               depth_(from + depthOf(quad) + (kAlongDepth ? j : 0));
+        const float* element = source_.base + (j < valid ? offset : 0);
+        if (width == 4) {
+          copyAsync<16>(addressOf(stage, quad), element, 4 * valid);
+        } else {
+          copyAsync<4>(addressOf(stage, quad) + 4 * j, element, j < valid ? 4 : 0);
+        }
+      }
+    }
+  }
+
+ private:
+  static constexpr int kQuads = kSide * kStageDepth / 4 / kBlockThreads;
+  static constexpr int kLines = kAlongDepth ? kQuads : 1;
+  static constexpr unsigned kPerLine = (kAlongDepth ? kStageDepth : kSide) / 4;
+  static constexpr int kLinesApart = kBlockThreads / kPerLine;
+
+  static MN_DEVICE int lineOf(int quad) { return static_cast<int>(threadIdx.x / kPerLine) + quad * kLinesApart; }
+  static MN_DEVICE int within() { return static_cast<int>(threadIdx.x % kPerLine * 4); }
+  static MN_DEVICE int placeOf(int quad) { return kAlongDepth ? lineOf(quad) : within(); }
+  static MN_DEVICE int depthOf(int quad) { return kAlongDepth ? within() : lineOf(quad); }
+
+  MN_DEVICE uint32_t addressOf(uint32_t stage, int quad) const {
+    return into_ + stage + quad * (kAlongDepth ? Into::byteOf(kLinesApart, 0) : Into::byteOf(0, kLinesApart));
+  }
+
+  const Source& source_;
+  decltype(Source::depth) depth_;
+  uint32_t into_;
+  const float* lines_[kLines];
 };
 
 // Every run and stride of the maps must be a multiple of `grain`.

@@ -21,6 +21,7 @@ MN_DEVICE float4 addPairs(float4 sum, int count, const float* row, int64_t depth
   __syncthreads();
   for (int pair = warp(); pair < count; pair += kWarps) {
     float product = 0;
+#pragma unroll 8
     for (int64_t k = lane(); k < depth; k += kWarp) {
       product += row[k] * pairs.keys[pair][k];
     }
@@ -66,7 +67,7 @@ __global__ void __launch_bounds__(kThreads)
     }
     sum = addPairs(sum, listed, own, left.cols, col, cols);
     if (col < cols) {
-      Target::of(output, task).write(row - rowsOf(left, task).begin, col, sum, cols - col);
+      QuadTarget::of(output, task).write(row - rowsOf(left, task).begin, col, sum, cols - col);
     }
   }
 }
@@ -88,7 +89,7 @@ template <int kForm>
 __global__ void multiplyBand(const int64_t heads, const mn_tensor left, const mn_tensor right,
                              const __grid_constant__ mn_output output) {
   const int64_t cols = output.out.cols / heads;
-  forEachQuad(output.out, cols, [&](int64_t task, int64_t line, int64_t col) {
+  forEachVector<Quads>(output.out, cols, [&](int64_t task, int64_t line, int64_t col) {
     const Band band(kForm, static_cast<int32_t>(heads), left, right, output.out, task);
     const int64_t row = line / heads;
     const float* first = matrixOf(left, task) + line % heads * (left.cols / heads);
@@ -108,7 +109,7 @@ __global__ void multiplyBand(const int64_t heads, const mn_tensor left, const mn
         sum = sum + Quads::load(second + query * right.cols + col, cols - col) * weight;
       }
     }
-    Target::of(output, task).write(row, line % heads * cols + col, sum, cols - col);
+    QuadTarget::of(output, task).write(row, line % heads * cols + col, sum, cols - col);
   });
 }
 
@@ -124,8 +125,8 @@ void band(mn_device* device, int32_t form, int32_t heads, const mn_tensor* left,
   gpu(device).launch(form == MN_SCORES ? multiplyBand<MN_SCORES>
                      : form == MN_MIX  ? multiplyBand<MN_MIX>
                                        : multiplyBand<MN_SPREAD>,
-                     gpu(device).gridFor(expectedThreads(output->out, output->out.cols / heads)), heads, *left, *right,
-                     *output);
+                     gpu(device).gridFor(expectedThreads<Quads>(output->out, output->out.cols / heads)), heads, *left,
+                     *right, *output);
 }
 
 }  // namespace metanav::gpu

@@ -5,7 +5,7 @@ namespace {
 
 constexpr int kChains = 8;
 
-template <int kPrecision>
+template <int kArithmetic>
 __global__ void peakRate(const int64_t rounds, const mn_tensor out) {
   const float factor = 1 / static_cast<float>(rounds + 1);
   const uint32_t left[4] = {toTf32(factor), toTf32(factor), toTf32(factor), toTf32(factor)};
@@ -18,9 +18,9 @@ __global__ void peakRate(const int64_t rounds, const mn_tensor out) {
   for (int64_t round = 0; round < rounds; ++round) {
 #pragma unroll
     for (auto& chain : chains) {
-      if constexpr (kPrecision == MN_TF32) {
+      if constexpr (kArithmetic == MN_TF32 || kArithmetic == MN_SPLIT_TF32) {
         multiplyTf32(chain, left, right);
-      } else if constexpr (kPrecision == MN_BF16) {
+      } else if constexpr (kArithmetic == MN_BF16) {
         multiplyBf16(chain, left, right);
       } else {
 #pragma unroll
@@ -36,7 +36,10 @@ __global__ void peakRate(const int64_t rounds, const mn_tensor out) {
     sum += chains[i / 4][i % 4];
   }
   if (gridThread() == 0 || sum < 0) {
-    constexpr double kDepth = kPrecision == MN_TF32 ? 8 : kPrecision == MN_BF16 ? 16 : 1;
+    constexpr double kDepth = kArithmetic == MN_TF32         ? 8
+                              : kArithmetic == MN_SPLIT_TF32 ? 8.0 / 3
+                              : kArithmetic == MN_BF16       ? 16
+                                                             : 1;
     elements<double>(out)[0] = 2 * kDepth * 4 * kChains * static_cast<double>(rounds * gridThreads());
     elements<double>(out)[1] = sum;
   }
@@ -45,11 +48,9 @@ __global__ void peakRate(const int64_t rounds, const mn_tensor out) {
 }  // namespace
 
 void peak(mn_device* device, int64_t rounds, const mn_tensor* out) {
-  const int32_t precision = gpu(device).precision;
-  const auto kernel = precision == MN_TF32   ? peakRate<MN_TF32>
-                      : precision == MN_BF16 ? peakRate<MN_BF16>
-                                             : peakRate<MN_FP32>;
-  gpu(device).launch(kernel, {4 * gpu(device).multiprocessors}, rounds, *out);
+  constexpr void (*kKernels[])(int64_t, mn_tensor) = {peakRate<MN_FP32>, peakRate<MN_TF32>, peakRate<MN_BF16>,
+                                                      peakRate<MN_SPLIT_TF32>};
+  gpu(device).launch(kKernels[gpu(device).arithmetic], {4 * gpu(device).multiprocessors}, rounds, *out);
 }
 
 }  // namespace metanav::gpu

@@ -60,8 +60,7 @@ MN_DEVICE void forEachSorted(const Vectors& call, const Pairs& sorted, const Bod
 
 __global__ void rankSorted(const __grid_constant__ Vectors call, const Pairs sorted, const Peers peers) {
   forEachSorted(call, sorted, [&](int64_t i, Span vector, Span ties) {
-    peers.ranks[sorted.positions[i]] = static_cast<double>((ties.begin - vector.begin) - (vector.end() - ties.end())) /
-                                       static_cast<double>(vector.count);
+    peers.ranks[sorted.positions[i]] = static_cast<int32_t>((ties.begin - vector.begin) - (vector.end() - ties.end()));
   });
 }
 
@@ -118,7 +117,7 @@ Peers findPeers(CudaDevice& device, const mn_measure& measure, const mn_tensor& 
     device.launch(rekey, grid, call, pairs, false);
   }
   if (measure.kind == MN_GINI) {
-    const Peers peers{device.scratch<double>(incomes.rows), nullptr, nullptr};
+    const Peers peers{device.scratch<int32_t>(incomes.rows), nullptr, nullptr};
     device.launch(rankSorted, grid, call, pairs, peers);
     return peers;
   }

@@ -8,7 +8,7 @@ namespace metanav::gpu {
 
 // By each income's row. Null where they haven't been sorted out, and each income must search its vector.
 struct Peers {
-  double* ranks;
+  int32_t* ranks;  // the incomes below it, less those above it
   uint32_t* groupOf;
   Group* groups;
 };

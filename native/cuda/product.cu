@@ -4,16 +4,16 @@
 namespace metanav::gpu {
 namespace {
 
-template <int kForm, int kTileSide>
+template <int kForm, class Shape>
 struct Product {
-  static constexpr int kSide = kTileSide;
+  using Tile = Shape;
 
   mn_tensor left;
   mn_tensor right;
   mn_output output;
 
-  MN_INLINE Slots<kSide> rowTiles() const { return {output.out, mergesTasks(right, output), 1}; }
-  MN_INLINE int64_t colTiles() const { return ceilDiv(output.out.cols, kSide); }
+  MN_INLINE Slots<Tile::kRows> rowTiles() const { return {output.out, mergesTasks(right, output), 1}; }
+  MN_INLINE int64_t colTiles() const { return ceilDiv(output.out.cols, Tile::kCols); }
 
   int64_t expectedTiles() const { return rowTiles().expectedCount() * colTiles(); }
   int64_t expectedDepth() const {
@@ -23,25 +23,27 @@ struct Product {
 
   MN_DEVICE auto piece(int64_t tile) const {
     const auto [task, rows] = rowTiles()[tile / colTiles()];
-    const int64_t col = tile % colTiles() * kSide;
+    const int64_t col = tile % colTiles() * Tile::kCols;
     const int64_t rightRows = rowsOf(right, task).count;
     const int64_t cols = kForm == MN_TRANSPOSE_RIGHT ? rightRows : output.out.cols;
-    return pieceOf(rows.count, smaller<int64_t>(kSide, cols - col), kForm == MN_TRANSPOSE_RIGHT ? left.cols : rightRows,
+    return pieceOf(rows.count, smaller<int64_t>(Tile::kCols, cols - col),
+                   kForm == MN_TRANSPOSE_RIGHT ? left.cols : rightRows,
                    matrixOperand<kForm != MN_TRANSPOSE_LEFT>(matrixOf(left, task), left.cols, rows.begin),
                    matrixOperand<kForm == MN_TRANSPOSE_RIGHT>(matrixOf(right, task), right.cols, col),
                    Target::of(output, task).at(rows.begin, col));
   }
 };
 
-// Large tiles read half as much for their arithmetic. They pay where they are mostly full, and fill the device.
+// Large tiles read less for their arithmetic. They pay where they are mostly full, and fill the device.
 template <int kForm>
 void multiplyForm(CudaDevice& device, const mn_tensor& left, const mn_tensor& right, const mn_output& output) {
-  const Product<kForm, kLargeTile> large{left, right, output};
+  const Product<kForm, LargeTile> large{left, right, output};
   const int64_t tiles = large.expectedTiles();
-  if (2 * output.out.expected * output.out.cols > tiles * kLargeTile * kLargeTile && tiles >= device.multiprocessors) {
+  const bool mostlyFull = 2 * output.out.expected * output.out.cols > tiles * LargeTile::kRows * LargeTile::kCols;
+  if (mostlyFull && 2 * tiles >= int64_t{3} * device.multiprocessors) {
     multiply(device, large);
   } else {
-    multiply(device, Product<kForm, kSmallTile>{left, right, output});
+    multiply(device, Product<kForm, SmallTile>{left, right, output});
   }
 }
 

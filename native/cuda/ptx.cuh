@@ -15,10 +15,29 @@ MN_DEVICE void* sharedBytes() {
   return memory;
 }
 
-// Starts copying kBytes (4 or 16, and aligned to that) to shared memory. Those past `validBytes` are zeros, not read.
+// The address of a byte of that memory. The shuffle keeps the compiler from working it out again in every round of a
+// loop, so a whole warp must call this.
+MN_DEVICE uint32_t sharedAddress(int byte) {
+  return __shfl_xor_sync(0xFFFFFFFF, static_cast<uint32_t>(__cvta_generic_to_shared(sharedBytes())) + byte, 0);
+}
+
+MN_DEVICE float4 sharedQuadAt(uint32_t address) {
+  float4 quad;
+  asm volatile("ld.shared.v4.f32 {%0,%1,%2,%3}, [%4];"
+               : "=f"(quad.x), "=f"(quad.y), "=f"(quad.z), "=f"(quad.w)
+               : "r"(address)
+               : "memory");
+  return quad;
+}
+
+// Starts copying an aligned quad to shared memory.
+MN_DEVICE void copyAsync(uint32_t to, const float* global) {
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(__cvta_generic_to_global(global)) : "memory");
+}
+
+// The same for kBytes, 4 or 16. Those past `validBytes` are zeros, not read.
 template <int kBytes>
-MN_DEVICE void copyAsync(float* shared, const float* global, int validBytes) {
-  const auto to = static_cast<uint32_t>(__cvta_generic_to_shared(shared));
+MN_DEVICE void copyAsync(uint32_t to, const float* global, int validBytes) {
   const size_t from = __cvta_generic_to_global(global);
   if constexpr (kBytes == 16) {
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(validBytes) : "memory");
@@ -35,10 +54,10 @@ MN_DEVICE void awaitCopies() {
   asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
 }
 
+// Rounds to nearest, given that tensor cores ignore the last 13 bits. The maximum keeps CUDA's NaN from overflowing.
+// cvt takes three instructions for this.
 MN_DEVICE uint32_t toTf32(float value) {
-  uint32_t bits;
-  asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
-  return bits;
+  return max(static_cast<int>(__float_as_uint(value) + 0x1000U), __float_as_int(value));
 }
 
 MN_DEVICE uint32_t toBf16Pair(float low, float high) {

@@ -11,7 +11,7 @@
   X(product) X(convolve) X(gather) X(segment_sum) X(select) X(repeat) X(fold) X(dot)       \
   X(step_bound) X(loss_terms) X(loss_gradient) X(loss_curvature) X(advantages) X(adam)     \
   X(inequality) X(task_weights) X(distinct) X(walk) X(collect) X(fill) X(peak)            \
-  X(low_rank) X(band) X(remap) X(rowwise)
+  X(low_rank) X(band) X(remap) X(rowwise) X(look_ahead)
 // clang-format on
 
 namespace metanav {
@@ -51,14 +51,14 @@ namespace metanav {
 // metanav.h gives the contracts, under mn_queue_*.
 struct QueuedDevice : mn_device {
   using mn_device::mn_device;
-  using Opener = QueuedDevice*(int32_t version, int64_t stream, int32_t multiprocessors, int32_t precision);
+  using Opener = QueuedDevice*(int32_t version, int64_t stream, int32_t multiprocessors, int32_t arithmetic);
 
   virtual int64_t length() const noexcept = 0;
   virtual uint64_t hash(int32_t half) const noexcept = 0;
-  virtual int32_t issue() const noexcept = 0;
+  virtual int32_t issue(int64_t first, int64_t end) const noexcept = 0;
   virtual void clear() noexcept = 0;
   virtual int64_t scratchNeeded() const noexcept = 0;
-  virtual void setScratch(int64_t address, int64_t bytes) noexcept = 0;
+  virtual void setScratch(int64_t address, int64_t bytes, int64_t counters) noexcept = 0;
   virtual void mark(const char* name) const noexcept = 0;
 };
 

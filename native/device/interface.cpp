@@ -35,22 +35,22 @@ void mn_copy_out(int64_t address, void* array, int64_t first_byte, int64_t bytes
   std::memcpy(static_cast<char*>(array) + first_byte, pointer<void>(address), bytes);
 }
 
-mn_device* mn_queue_open(int64_t opener, int64_t stream, int32_t multiprocessors, int32_t precision) {
-  return pointer<metanav::QueuedDevice::Opener>(opener)(MN_VERSION, stream, multiprocessors, precision);
+mn_device* mn_queue_open(int64_t opener, int64_t stream, int32_t multiprocessors, int32_t arithmetic) {
+  return pointer<metanav::QueuedDevice::Opener>(opener)(MN_VERSION, stream, multiprocessors, arithmetic);
 }
 
 int64_t mn_queue_length(mn_device* device) { return queue(device).length(); }
 
 int64_t mn_queue_hash(mn_device* device, int32_t half) { return static_cast<int64_t>(queue(device).hash(half)); }
 
-int32_t mn_queue_issue(mn_device* device) { return queue(device).issue(); }
+int32_t mn_queue_issue(mn_device* device, int64_t first, int64_t end) { return queue(device).issue(first, end); }
 
 void mn_queue_clear(mn_device* device) { queue(device).clear(); }
 
 int64_t mn_queue_scratch_needed(mn_device* device) { return queue(device).scratchNeeded(); }
 
-void mn_queue_set_scratch(mn_device* device, int64_t address, int64_t bytes) {
-  queue(device).setScratch(address, bytes);
+void mn_queue_set_scratch(mn_device* device, int64_t address, int64_t bytes, int64_t counters) {
+  queue(device).setScratch(address, bytes, counters);
 }
 
 void mn_queue_mark(mn_device* device, const char* name) { queue(device).mark(name); }
@@ -159,6 +159,10 @@ int32_t mn_task_weights(mn_device* device, const mn_penalty* penalty, const mn_t
 int32_t mn_distinct(mn_device* device, const mn_tensor* keys, const mn_tensor* table, const mn_tensor* owners,
                     const mn_tensor* distinct, const mn_tensor* ids) {
   return launch(device->kernels.distinct, device, keys, table, owners, distinct, ids);
+}
+
+int32_t mn_look_ahead(mn_device* device, const mn_walkers* walkers, const mn_tensor* histories) {
+  return launch(device->kernels.look_ahead, device, walkers, histories);
 }
 
 int32_t mn_walk(mn_device* device, const mn_walkers* walkers, const mn_tensor* heads, const mn_tensor* state,

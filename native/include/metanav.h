@@ -12,9 +12,10 @@
 extern "C" {
 #endif
 
-enum { MN_VERSION = 1, MN_MAX_ACTIONS = 32 };
+enum { MN_VERSION = 2, MN_MAX_ACTIONS = 32, MN_SCRATCH_UNIT = 256 };
 enum { MN_OK = 0, MN_OUT_OF_MEMORY = 1, MN_NEEDS_SCRATCH = 2 };
-enum { MN_FP32 = 0, MN_TF32 = 1, MN_BF16 = 2 };
+// How a GPU multiplies. The last gives float32's accuracy from three TF32 products.
+enum { MN_FP32 = 0, MN_TF32 = 1, MN_BF16 = 2, MN_SPLIT_TF32 = 3 };
 enum { MN_PORTABLE = 0, MN_NEON = 1, MN_AVX2 = 2, MN_AVX512 = 3 };
 enum { MN_PLAIN = 0, MN_TRANSPOSE_RIGHT = 1, MN_TRANSPOSE_LEFT = 2 };
 enum { MN_FORWARD = 0, MN_INPUT_GRADIENT = 1, MN_WEIGHT_GRADIENT = 2 };
@@ -146,16 +147,17 @@ void mn_cpu_free(struct mn_device* device, int64_t address);
 // ---- A GPU. Its kernel calls only queue launches, which the caller then issues, captures or replays.
 
 // Calls the address of the CUDA library's metanav_cuda_open. Returns null if that has another version.
-struct mn_device* mn_queue_open(int64_t opener, int64_t stream, int32_t multiprocessors, int32_t precision);
+struct mn_device* mn_queue_open(int64_t opener, int64_t stream, int32_t multiprocessors, int32_t arithmetic);
 int64_t mn_queue_length(struct mn_device* device);
 // One half of a 128-bit hash of the queued launches and their arguments.
 int64_t mn_queue_hash(struct mn_device* device, int32_t half);
-// Launches the queue on the stream, and returns a cudaError_t.
-int32_t mn_queue_issue(struct mn_device* device);
+// Puts the queue's launches from `first` up to `end` on the stream, and returns a cudaError_t.
+int32_t mn_queue_issue(struct mn_device* device, int64_t first, int64_t end);
 void mn_queue_clear(struct mn_device* device);
-// A kernel that returns MN_NEEDS_SCRATCH has queued nothing. Give it this many bytes, zeroed, and call it again.
+// The scratch bytes of the last call, in whole units. If it returned MN_NEEDS_SCRATCH, it has queued nothing.
 int64_t mn_queue_scratch_needed(struct mn_device* device);
-void mn_queue_set_scratch(struct mn_device* device, int64_t address, int64_t bytes);
+// The counters are an int32 zero for each MN_SCRATCH_UNIT bytes. Kernels leave them zero.
+void mn_queue_set_scratch(struct mn_device* device, int64_t address, int64_t bytes, int64_t counters);
 // Opens an NVTX range or, without a name, closes one.
 void mn_queue_mark(struct mn_device* device, const char* name);
 
@@ -274,8 +276,13 @@ int32_t mn_task_weights(struct mn_device* device, const struct mn_penalty* penal
 int32_t mn_distinct(struct mn_device* device, const struct mn_tensor* keys, const struct mn_tensor* table,
                     const struct mn_tensor* owners, const struct mn_tensor* distinct, const struct mn_tensor* ids);
 
-// Each agent that is still walking samples an action from row state[agent] of heads, and takes it. One that has used up
-// its steps records its last value, and stops. walking is int32 [1]: how many go on.
+// Writes the histories [agents, nodes * slots] at the first nodes of each agent's tree of futures. Node 0 is the
+// present, and action a leads from node n to n * actions + 1 + a. A history that can't come about starts with -1.
+int32_t mn_look_ahead(struct mn_device* device, const struct mn_walkers* walkers, const struct mn_tensor* histories);
+
+// Each agent that is still walking samples an action from row state[agent][node] of heads, and takes it, from node 0
+// on until state has no such node. One that has used up its steps records its last value, and stops. walking is int32
+// [1]: how many go on.
 int32_t mn_walk(struct mn_device* device, const struct mn_walkers* walkers, const struct mn_tensor* heads,
                 const struct mn_tensor* state, const struct mn_tensor* walking);
 

@@ -49,24 +49,61 @@ MN_INLINE Progress progressOf(const mn_walkers& walkers, int64_t agent) {
   return {larger(0, smaller(stored.length, static_cast<int32_t>(walkers.frames.cols))), stored.ending};
 }
 
-// Returns whether the agent walks on.
-MN_INLINE bool walkOneStep(const mn_walkers& walkers, const mn_tensor& heads, int64_t state, int64_t agent) {
+MN_INLINE bool hasArrived(const mn_walkers& walkers, int64_t agent, int32_t frame) {
+  const uint64_t flag = elements<uint64_t>(walkers.goal)[agent] + static_cast<uint64_t>(frame);
+  return flag < static_cast<uint64_t>(rowsOf(walkers.arrivals, kAllTasks).end()) &&
+         elements<uint8_t>(walkers.arrivals)[flag] != 0;
+}
+
+MN_INLINE bool endsEarly(const mn_walkers& walkers, int64_t action, bool arrived) {
+  return walkers.stop_action < 0 ? arrived : action == walkers.stop_action;
+}
+
+// Writes the history that the agent would have at a node of its tree. It starts with -1 if the episode ends before.
+MN_INLINE void writeHistoryAhead(const mn_walkers& walkers, int64_t agent, int64_t node, int32_t* ahead) {
+  const auto actions = static_cast<int32_t>(walkers.next.cols);
+  const int64_t slots = walkers.history.cols;
+  const int32_t* history = elements<int32_t>(walkers.history) + agent * slots;
+  int64_t depth = 0;
+  int64_t paths = 1;
+  for (; node >= paths; paths *= actions, ++depth) {
+    node -= paths;
+  }
+  for (int64_t slot = depth; slot < slots; ++slot) {
+    ahead[slot] = history[slot - depth];
+  }
+  int32_t frame = progressOf(walkers, agent).length + depth <= walkers.frames.cols ? history[0] : -1;
+  for (int64_t slot = depth - 1; slot >= 0; --slot) {
+    paths /= actions;
+    const int64_t action = node / paths % actions;
+    frame = hasRow(walkers.next, frame) ? elements<int32_t>(walkers.next)[frame * walkers.next.cols + action] : -1;
+    frame = endsEarly(walkers, action, hasArrived(walkers, agent, frame)) ? -1 : frame;
+    if (slot < slots) {
+      ahead[slot] = frame;
+    }
+  }
+}
+
+constexpr int32_t kStopped = -1;
+
+// Returns the action if the agent walks on, or kStopped.
+MN_INLINE int32_t walkOneStep(const mn_walkers& walkers, const mn_tensor& heads, int64_t state, int64_t agent) {
   const int64_t horizon = walkers.frames.cols;
   const int actions = static_cast<int>(walkers.next.cols);
   int32_t* history = elements<int32_t>(walkers.history) + agent * walkers.history.cols;
   const int32_t frame = history[0];
   if (!hasRow(walkers.next, frame) || !hasRow(heads, state)) {
-    return false;
+    return kStopped;
   }
   const float* head = elements(heads) + state * heads.cols;
   float* values = elements(walkers.values) + agent * (horizon + 1);
   Progress progress = progressOf(walkers, agent);
   values[progress.length] = head[actions];
+  int32_t action = kStopped;
   if (progress.length == horizon) {
     progress.ending = MN_TIME_OUT;
   } else {
-    const int32_t action =
-        sampleAction(head, actions, uniform(elements<int64_t>(walkers.seed)[agent], progress.length));
+    action = sampleAction(head, actions, uniform(elements<int64_t>(walkers.seed)[agent], progress.length));
     elements<int32_t>(walkers.frames)[agent * horizon + progress.length] = frame;
     elements<int32_t>(walkers.actions)[agent * horizon + progress.length] = action;
     ++progress.length;
@@ -74,10 +111,8 @@ MN_INLINE bool walkOneStep(const mn_walkers& walkers, const mn_tensor& heads, in
       history[slot] = history[slot - 1];
     }
     history[0] = elements<int32_t>(walkers.next)[frame * walkers.next.cols + action];
-    const uint64_t flag = elements<uint64_t>(walkers.goal)[agent] + static_cast<uint64_t>(history[0]);
-    const bool arrived = flag < static_cast<uint64_t>(rowsOf(walkers.arrivals, kAllTasks).end()) &&
-                         elements<uint8_t>(walkers.arrivals)[flag] != 0;
-    if (walkers.stop_action < 0 ? arrived : action == walkers.stop_action) {
+    const bool arrived = hasArrived(walkers, agent, history[0]);
+    if (endsEarly(walkers, action, arrived)) {
       values[progress.length] = arrived ? 0 : static_cast<float>(walkers.stop_value);
       progress.ending = arrived ? MN_TERMINAL : MN_TIME_OUT;
     }
@@ -86,7 +121,19 @@ MN_INLINE bool walkOneStep(const mn_walkers& walkers, const mn_tensor& heads, in
   if (progress.ending != MN_CONTINUES) {
     history[0] = -1;
   }
-  return progress.ending == MN_CONTINUES;
+  return progress.ending == MN_CONTINUES ? action : kStopped;
+}
+
+// Steps down the agent's tree of states, and returns whether the agent walks on.
+MN_INLINE bool walkThrough(const mn_walkers& walkers, const mn_tensor& heads, const mn_tensor& states, int64_t agent) {
+  for (int64_t node = 0; node < states.cols;) {
+    const int32_t action = walkOneStep(walkers, heads, elements<int32_t>(states)[agent * states.cols + node], agent);
+    if (action == kStopped) {
+      return false;
+    }
+    node = node * walkers.next.cols + 1 + action;
+  }
+  return true;
 }
 
 // 1 less the mean return of a task's agents. Giving up early saves nothing.

@@ -4,6 +4,7 @@
 // the thread's current one, and a capture refuses whatever would allocate, copy from the host or wait.
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
@@ -14,7 +15,30 @@
 #include <vector>
 
 using Work = std::vector<std::function<void()>>;
-using Graph = std::shared_ptr<Work>;
+
+// A node comes after those that it waits for. Its handle is its number plus one.
+struct Captured {
+  Work nodes;
+  std::vector<std::vector<size_t>> awaited;
+  std::vector<size_t> tail;  // what the next node waits for
+
+  // The last node runs as early as it may, and so on, which exposes a missing edge.
+  void run() const {
+    std::vector<bool> done(nodes.size());
+    const std::function<void(size_t)> finish = [&](size_t node) {
+      if (!done[node]) {
+        done[node] = true;
+        std::for_each(awaited[node].rbegin(), awaited[node].rend(), [&](size_t handle) { finish(handle - 1); });
+        nodes[node]();
+      }
+    };
+    for (size_t node = nodes.size(); node-- > 0;) {
+      finish(node);
+    }
+  }
+};
+
+using Graph = std::shared_ptr<Captured>;
 using Time = std::chrono::steady_clock::time_point;
 
 struct CUstream_st {
@@ -96,7 +120,13 @@ cudaError_t emulation::submit(cudaStream_t stream, std::function<void()> work) {
   if (streams.count(stream) == 0 || stream->device != current) {
     return cudaErrorInvalidResourceHandle;
   }
-  (stream->capture ? *stream->capture : stream->pending).push_back(std::move(work));
+  if (const Graph graph = stream->capture) {
+    graph->nodes.push_back(std::move(work));
+    graph->awaited.push_back(graph->tail);
+    graph->tail = {graph->nodes.size()};
+  } else {
+    stream->pending.push_back(std::move(work));
+  }
   return cudaSuccess;
 }
 
@@ -141,7 +171,8 @@ cudaError_t cudaGetDeviceProperties(char* properties, int /*device*/) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, int attribute, int /*device*/) {
-  static const std::map<int, int> kAttributes{{16, kMultiprocessors}, {75, 8}, {76, 0}};
+  // Of compute capability 8.6, whose float32 products are plain, and so quick to emulate.
+  static const std::map<int, int> kAttributes{{16, kMultiprocessors}, {75, 8}, {76, 6}};
   *value = kAttributes.at(attribute);
   return cudaSuccess;
 }
@@ -261,8 +292,25 @@ cudaError_t cudaEventDestroy(Event* event) { return destroy(event); }
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, int /*mode*/) {
   const Lock lock(mutex);
-  stream->capture = std::make_shared<Work>();
+  stream->capture = std::make_shared<Captured>();
   capturing = true;
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, int* status, void* /*id*/, void* /*graph*/,
+                                     const size_t** nodes, void* /*edges*/, size_t* count) {
+  *status = 1;
+  *nodes = stream->capture->tail.data();
+  *count = stream->capture->tail.size();
+  return cudaSuccess;
+}
+
+// The flag 1 replaces the nodes, and 0 adds to them.
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, const size_t* nodes, const void* /*edges*/,
+                                                size_t count, unsigned flags) {
+  std::vector<size_t>& tail = stream->capture->tail;
+  tail.resize(flags == 1 ? 0 : tail.size());
+  tail.insert(tail.end(), nodes, nodes + count);
   return cudaSuccess;
 }
 
@@ -282,11 +330,8 @@ cudaError_t cudaGraphInstantiateWithFlags(Graph** executable, Graph* graph, uint
 }
 
 cudaError_t cudaGraphLaunch(Graph* executable, cudaStream_t stream) {
-  return emulation::isBroken("graphs") ? cudaSuccess : emulation::submit(stream, [graph = *executable] {
-    for (const auto& work : *graph) {
-      work();
-    }
-  });
+  return emulation::isBroken("graphs") ? cudaSuccess
+                                       : emulation::submit(stream, [graph = *executable] { graph->run(); });
 }
 
 cudaError_t cudaGraphDestroy(Graph* graph) { return destroy(graph); }

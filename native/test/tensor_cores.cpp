@@ -8,15 +8,10 @@ struct Fragments {
   uint32_t right[2];
 };
 
-float valueOf(uint32_t bits) {
-  float value = 0;
-  std::memcpy(&value, &bits, sizeof value);
-  return value;
-}
-
 float product(bool bf16, uint32_t a, uint32_t b) {
-  return bf16 ? valueOf(a << 16U) * valueOf(b << 16U) + valueOf(a & 0xFFFF0000) * valueOf(b & 0xFFFF0000)
-              : valueOf(a & ~0x1FFFU) * valueOf(b & ~0x1FFFU);
+  return bf16 ? __uint_as_float(a << 16U) * __uint_as_float(b << 16U) +
+                    __uint_as_float(a & 0xFFFF0000) * __uint_as_float(b & 0xFFFF0000)
+              : __uint_as_float(a & ~0x1FFFU) * __uint_as_float(b & ~0x1FFFU);
 }
 
 }  // namespace

@@ -58,11 +58,19 @@ void distinct(mn_device* /*device*/, const mn_tensor* keys, const mn_tensor* tab
   offsets[keys->tasks] = known.count;
 }
 
+void look_ahead(mn_device* /*device*/, const mn_walkers* walkers, const mn_tensor* histories) {
+  const int64_t slots = walkers->history.cols;
+  const int64_t nodes = histories->cols / slots;
+  for (int64_t item = 0; item < histories->rows * nodes; ++item) {
+    writeHistoryAhead(*walkers, item / nodes, item % nodes, elements<int32_t>(*histories) + item * slots);
+  }
+}
+
 void walk(mn_device* /*device*/, const mn_walkers* walkers, const mn_tensor* heads, const mn_tensor* state,
           const mn_tensor* walking) {
   int32_t count = 0;
   for (int64_t agent = 0; agent < state->rows; ++agent) {
-    count += static_cast<int32_t>(walkOneStep(*walkers, *heads, elements<int32_t>(*state)[agent], agent));
+    count += static_cast<int32_t>(walkThrough(*walkers, *heads, *state, agent));
   }
   *elements<int32_t>(*walking) = count;
 }

@@ -23,6 +23,10 @@ struct alignas(16) float4 {
 inline void __syncthreads() { emulation::awaitBlock(); }
 inline void __threadfence() {}
 inline int __clz(int value) { return value == 0 ? 32 : __builtin_clz(value); }
+inline void __syncwarp() { emulation::exchange(0); }
+inline int __popc(unsigned value) { return __builtin_popcount(value); }
+inline uint32_t __float_as_uint(float value) { return __builtin_bit_cast(uint32_t, value); }
+inline float __uint_as_float(uint32_t bits) { return __builtin_bit_cast(float, bits); }
 inline int __ffs(int value) { return __builtin_ffs(value); }
 inline uint32_t __umulhi(uint32_t a, uint32_t b) { return static_cast<uint32_t>(uint64_t{a} * b >> 32U); }
 
@@ -49,6 +53,14 @@ inline unsigned __ballot_sync(unsigned /*wholeWarp*/, bool vote) {
     bits |= static_cast<unsigned>(votes[lane]) << lane;
   }
   return bits;
+}
+
+inline unsigned __reduce_or_sync(unsigned /*wholeWarp*/, unsigned value) {
+  const auto values = emulation::exchange(value);
+  for (unsigned lane = 0; lane < 32; ++lane) {
+    value |= values[lane];
+  }
+  return value;
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

@@ -3,17 +3,9 @@
 
 #include <cuda_runtime.h>
 
-#include <cstring>
-
 #define MN_DEVICE inline
 
 namespace emulation {
-
-inline uint32_t bitsOf(float value) {
-  uint32_t bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
 
 // Adds this lane's four sums of mma.m16n8k8 (TF32) or mma.m16n8k16 (bf16).
 void multiplyFragments(bool bf16, float* sums, const uint32_t* left, const uint32_t* right);
@@ -24,10 +16,18 @@ namespace metanav::gpu {
 
 inline void* sharedBytes() { return emulation::sharedMemory(); }
 
+inline uint32_t sharedAddress(int byte) { return byte; }
+
+inline float* sharedFloatAt(uint32_t address) { return static_cast<float*>(sharedBytes()) + address / sizeof(float); }
+
+inline float4 sharedQuadAt(uint32_t address) { return *reinterpret_cast<float4*>(sharedFloatAt(address)); }
+
 template <int kBytes>
-void copyAsync(float* shared, const float* global, int validBytes) {
-  emulation::startCopy({shared, global, kBytes, validBytes});
+void copyAsync(uint32_t to, const float* global, int validBytes) {
+  emulation::startCopy({sharedFloatAt(to), global, kBytes, validBytes});
 }
+
+inline void copyAsync(uint32_t to, const float* global) { copyAsync<16>(to, global, 16); }
 
 inline void commitCopies() { emulation::commitCopies(); }
 
@@ -38,13 +38,13 @@ void awaitCopies() {
 
 // To nearest, with ties away from zero.
 inline uint32_t toTf32(float value) {
-  return std::isnan(value) ? 0x7FFFE000 : (emulation::bitsOf(value) + 0x1000) & ~0x1FFFU;
+  return std::isnan(value) ? 0x7FFFE000 : (__float_as_uint(value) + 0x1000) & ~0x1FFFU;
 }
 
 // To nearest, with ties to even.
 inline uint32_t toBf16Pair(float low, float high) {
   const auto round = [](float value) {
-    const uint32_t bits = emulation::bitsOf(value);
+    const uint32_t bits = __float_as_uint(value);
     return std::isnan(value) ? 0x7FFF : (bits + 0x7FFF + (bits >> 16U & 1U)) >> 16U;
   };
   return round(low) | round(high) << 16U;

@@ -20,10 +20,10 @@ import org.metanav.kernels.backend.Backend;
 import org.metanav.kernels.backend.SharedLinear;
 import org.metanav.kernels.binding.Native;
 
-/** One GPU with one stream. Whatever else goes on that stream first flushes the queue, which keeps the order. */
+/** One GPU with one stream. Whatever else goes on that stream, and depends on the queue, first flushes the queue, which keeps the order. */
 final class CudaBackend implements Backend {
     /** Below this a library saves less than it costs to end a graph, and to run the epilogue apart. */
-    static final double LEAST_LIBRARY_FLOPS = 2e9;
+    static final double LEAST_LIBRARY_FLOPS = 2e10;
     /** Up to here a count is rounded to a power of two, and from here on by at most an eighth. */
     private static final long COARSE_COUNTS = 1 << 16;
 
@@ -51,7 +51,7 @@ final class CudaBackend implements Backend {
         SizeTPointer total = Cuda.size();
         check(cudaMemGetInfo(free, total), "reading the device's memory");
         memoryBytes = total.get();
-        queue = new LaunchQueue(stream, gpu.multiprocessors(), precision, features.contains(Feature.GRAPHS));
+        queue = new LaunchQueue(stream, gpu, precision, features.contains(Feature.GRAPHS));
         staging = new Staging(stream);
         callers = new Callers(stream, gpu.ordinal());
         start = stream.newEvent();
@@ -116,9 +116,13 @@ final class CudaBackend implements Backend {
         }
     }
 
+    /** It overtakes the queue if it can, which leaves that in one piece. */
     @Override
     public void upload(long address, long bytes, HostCopy fromArray) {
-        flush();
+        if (startsTiming || queue.calls.anyCallTouches(address, bytes)) {
+            flush();
+        }
+        stream.enter();
         staging.upload(address, bytes, fromArray);
     }
 
@@ -156,6 +160,16 @@ final class CudaBackend implements Backend {
     public int launch(IntSupplier kernel) {
         stream.enter();
         return queue.add(kernel);
+    }
+
+    @Override
+    public void touches(long address, long bytes, boolean writes) {
+        queue.calls.touch(address, bytes, writes);
+    }
+
+    @Override
+    public void submit() {
+        flush();
     }
 
     @Override

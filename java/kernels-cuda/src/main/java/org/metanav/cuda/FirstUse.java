@@ -13,13 +13,17 @@ import org.metanav.kernels.conformance.Conformance;
 /** The features that give right results on a GPU, and why the others are off. */
 record FirstUse(Set<Feature> features, List<String> notes) {
     /** Told that the GPU has this few, small products take the tiles that large ones take. */
-    private static final int FEW_MULTIPROCESSORS = 4;
+    private static final int FEW_MULTIPROCESSORS = 2;
 
     /** Runs small cases of our kernels, alone and then with each feature. If our own kernels fail, it throws. */
     static FirstUse check(Gpu gpu, Precision precision, Set<Feature> wanted) {
         try {
             run(gpu, precision, Set.of(), Conformance.quickCases());
-            run(new Gpu(gpu.ordinal(), gpu.name(), FEW_MULTIPROCESSORS), precision, Set.of(), casesOf(Feature.CUBLAS));
+            run(
+                    new Gpu(gpu.ordinal(), gpu.name(), FEW_MULTIPROCESSORS, gpu.splitsFloats()),
+                    precision,
+                    Set.of(),
+                    casesOf(Feature.CUBLAS));
         } catch (Conformance.Failure e) {
             throw new DeviceException(gpu.name() + " failed its first-use check (" + e.getMessage() + ")", e);
         }

@@ -1,24 +1,14 @@
 package org.metanav.cuda;
 
-import static org.bytedeco.cuda.global.cudart.cudaGetLastError;
-import static org.bytedeco.cuda.global.cudart.cudaGraphDestroy;
 import static org.bytedeco.cuda.global.cudart.cudaGraphExecDestroy;
-import static org.bytedeco.cuda.global.cudart.cudaGraphInstantiateWithFlags;
 import static org.bytedeco.cuda.global.cudart.cudaGraphLaunch;
-import static org.bytedeco.cuda.global.cudart.cudaMemsetAsync;
-import static org.bytedeco.cuda.global.cudart.cudaStreamBeginCapture;
-import static org.bytedeco.cuda.global.cudart.cudaStreamCaptureModeThreadLocal;
-import static org.bytedeco.cuda.global.cudart.cudaStreamEndCapture;
-import static org.bytedeco.cuda.global.cudart.cudaSuccess;
 import static org.metanav.cuda.Cuda.check;
 
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntSupplier;
 import org.bytedeco.cuda.cudart.CUgraphExec_st;
-import org.bytedeco.cuda.cudart.CUgraph_st;
 import org.metanav.kernels.DeviceException;
 import org.metanav.kernels.Precision;
 import org.metanav.kernels.binding.Native;
@@ -31,13 +21,15 @@ final class LaunchQueue {
     private static final int LEAST_GRAPH_LAUNCHES = 4;
     private static final int MAX_LAUNCHES = 2048;
     private static final int MAX_SEQUENCES = 1024;
-    private static final long FIRST_SCRATCH_BYTES = 16L << 20;
+    private static final long FIRST_SCRATCH_BYTES_PER_MULTIPROCESSOR = 384 << 10;
 
-    private record Sequence(long low, long high) {}
+    private record Sequence(long low, long high, long memory) {}
 
     final Native.mn_device handle;
+    final Dependencies calls = new Dependencies();
     private final Stream stream;
-    private final Workspace scratch;
+    private final Scratch scratch;
+    private final Capture capture;
     private final boolean useGraphs;
     /** Least recently used first. A sequence that has come once has a null graph. */
     private final Map<Sequence, CUgraphExec_st> graphs = new LinkedHashMap<>(16, 0.75f, true);
@@ -45,15 +37,11 @@ final class LaunchQueue {
     private long launches;
     private long replayed;
 
-    LaunchQueue(Stream stream, int multiprocessors, Precision precision, boolean useGraphs) {
+    LaunchQueue(Stream stream, Gpu gpu, Precision precision, boolean useGraphs) {
         this.stream = stream;
         this.useGraphs = useGraphs;
-        int code = switch (precision) {
-            case FP32 -> Native.MN_FP32;
-            case TF32 -> Native.MN_TF32;
-            case BF16 -> Native.MN_BF16;
-        };
-        handle = Native.mn_queue_open(KernelLibrary.opener(), stream.handle.address(), multiprocessors, code);
+        handle = Native.mn_queue_open(
+                KernelLibrary.opener(), stream.handle.address(), gpu.multiprocessors(), gpu.arithmeticAt(precision));
         if (handle == null) {
             throw new DeviceException("the CUDA kernels are of another version of metanav");
         }
@@ -61,21 +49,39 @@ final class LaunchQueue {
             forgetGraphs();
             Native.mn_close(handle);
         });
-        scratch = new Workspace(stream);
-        growScratch(FIRST_SCRATCH_BYTES);
+        capture = new Capture(stream, handle);
+        scratch = new Scratch(stream, handle);
+        scratch.grow(FIRST_SCRATCH_BYTES_PER_MULTIPROCESSOR * gpu.multiprocessors());
     }
 
     int add(IntSupplier kernel) {
-        int status = kernel.getAsInt();
+        int status = attempt(kernel);
         if (status == Native.MN_NEEDS_SCRATCH) {
-            flush();
-            growScratch(Native.mn_queue_scratch_needed(handle));
-            status = kernel.getAsInt();
+            long needed = Native.mn_queue_scratch_needed(handle);
+            if (needed > scratch.bytes()) {
+                flush();
+                forgetGraphs();
+                scratch.grow(needed);
+            }
+            scratch.rewind();
+            status = attempt(kernel);
         }
-        if (Native.mn_queue_length(handle) >= MAX_LAUNCHES) {
-            flush();
+        if (status == Native.MN_OK) {
+            long taken = Native.mn_queue_scratch_needed(handle);
+            calls.touch(scratch.take(taken), taken, true);
+            long length = Native.mn_queue_length(handle);
+            calls.finishCall(length);
+            if (length >= MAX_LAUNCHES) {
+                flush();
+            }
         }
         return status;
+    }
+
+    private int attempt(IntSupplier kernel) {
+        calls.beginCall();
+        scratch.offer();
+        return kernel.getAsInt();
     }
 
     /** Puts the waiting launches on the stream. */
@@ -86,10 +92,12 @@ final class LaunchQueue {
             if (useGraphs && length >= LEAST_GRAPH_LAUNCHES && replay()) {
                 replayed += length;
             } else {
-                check(Native.mn_queue_issue(handle), "a launch");
+                check(Native.mn_queue_issue(handle, 0, length), "a launch");
             }
         } finally {
             Native.mn_queue_clear(handle);
+            calls.clear();
+            scratch.rewind();
         }
     }
 
@@ -108,16 +116,21 @@ final class LaunchQueue {
     }
 
     private boolean replay() {
-        Sequence sequence = new Sequence(Native.mn_queue_hash(handle, 0), Native.mn_queue_hash(handle, 1));
+        Sequence sequence =
+                new Sequence(Native.mn_queue_hash(handle, 0), Native.mn_queue_hash(handle, 1), calls.hash());
         CUgraphExec_st graph = graphs.get(sequence);
         if (graph == null) {
             remember(sequence);
             return false;
         }
-        if (graph.isNull() && !capture(sequence)) {
-            return false;
+        if (graph.isNull()) {
+            graph = capture.of(calls);
+            if (graph == null) {
+                return false;
+            }
+            graphs.put(sequence, graph);
         }
-        check(cudaGraphLaunch(graphs.get(sequence), stream.handle), "a graph's launch");
+        check(cudaGraphLaunch(graph, stream.handle), "a graph's launch");
         return true;
     }
 
@@ -130,43 +143,10 @@ final class LaunchQueue {
         }
     }
 
-    /**
-     * Only launches and fills are captured, and none of them runs. It can fail for want of memory, or because another
-     * thread waits for the whole GPU; the launches can then still be issued.
-     */
-    private boolean capture(Sequence sequence) {
-        CUgraph_st graph = new CUgraph_st();
-        CUgraphExec_st executable = new CUgraphExec_st();
-        check(cudaStreamBeginCapture(stream.handle, cudaStreamCaptureModeThreadLocal), "starting a capture");
-        int issued = Native.mn_queue_issue(handle);
-        boolean ended = cudaStreamEndCapture(stream.handle, graph) == cudaSuccess;
-        boolean made =
-                issued == cudaSuccess && ended && cudaGraphInstantiateWithFlags(executable, graph, 0) == cudaSuccess;
-        if (ended) {
-            cudaGraphDestroy(graph);
-        }
-        if (made) {
-            graphs.put(sequence, executable);
-        } else {
-            cudaGetLastError();
-        }
-        return made;
-    }
-
     /** CUDA frees a graph that is still running when it has finished. */
     private static void destroy(CUgraphExec_st graph) {
         if (!graph.isNull()) {
             cudaGraphExecDestroy(graph);
         }
-    }
-
-    private void growScratch(long bytes) {
-        forgetGraphs();
-        if (!scratch.reserve(bytes)) {
-            throw new DeviceException(String.format(
-                    Locale.ROOT, "out of memory on the GPU: %,d MiB more are needed for scratch space", bytes >> 20));
-        }
-        Native.mn_queue_set_scratch(handle, scratch.address(), scratch.bytes());
-        check(cudaMemsetAsync(Cuda.at(scratch.address()), 0, scratch.bytes(), stream.handle), "clearing scratch space");
     }
 }

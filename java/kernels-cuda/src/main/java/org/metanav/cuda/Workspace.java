@@ -23,14 +23,13 @@ final class Workspace {
         if (wanted <= bytes) {
             return true;
         }
-        long size = wanted + wanted / 4;
-        long larger = stream.allocate(size);
+        long larger = stream.allocate(wanted);
         if (larger == 0) {
             return false;
         }
         stream.free(address);
         address = larger;
-        bytes = size;
+        bytes = wanted;
         return true;
     }
 }

@@ -78,6 +78,19 @@ class CudaDeviceTest {
         }
     }
 
+    /** A GPU uses one of the two, so the other is asked for here. The cases are too fine for one TF32 product. */
+    @Test
+    void bothWaysOfMultiplyingFloat32Pass() {
+        Gpu gpu = Gpu.at(0);
+        Gpu other = new Gpu(0, gpu.name(), 2, !gpu.splitsFloats());
+        try (Device device = Device.over(CudaBackend.open(other, Precision.FP32, Set.of(), 0))) {
+            assertThat(run(device, "product sparse")).hasSizeGreaterThan(10);
+            assertThat(run(device, "convolve FORWARD [")).isNotEmpty();
+            assertThat(run(device, "convolve INPUT_GRADIENT [")).isNotEmpty();
+            assertThat(run(device, "convolve WEIGHT_GRADIENT [")).isNotEmpty();
+        }
+    }
+
     @Test
     void eachGpuWorksFromAnyThreadAndRepeatsItsBits() {
         try (Device first = Device.open("cuda:0", 1);

@@ -4,10 +4,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.bytedeco.javacpp.Loader;
 import org.bytedeco.javacpp.Pointer;
 import org.jspecify.annotations.Nullable;
+import org.metanav.kernels.backend.Backend;
 import org.metanav.kernels.binding.Native;
 
 /**
@@ -32,12 +34,14 @@ final class Call {
     private final Native.mn_tensor[] tensors = new Native.mn_tensor[MAX_TENSORS];
     private final List<Tensor> touched = new ArrayList<>();
     private final Device device;
+    private final Backend backend;
     private final Native.mn_device handle;
     private int used;
 
-    Call(Device device, Native.mn_device handle) {
+    Call(Device device, Backend backend) {
         this.device = device;
-        this.handle = handle;
+        this.backend = backend;
+        handle = backend.handle();
         int bytes = Loader.sizeof(Native.mn_tensor.class);
         ByteBuffer array = ByteBuffer.allocateDirect(MAX_TENSORS * bytes);
         for (int i = 0; i < MAX_TENSORS; i++) {
@@ -68,28 +72,57 @@ final class Call {
         return tensor.liveAddress(device);
     }
 
+    /** Tells the back end that the call reads a tensor, or may write it too. Returns its address. */
+    long declare(Tensor tensor, boolean writes) {
+        long address = address(tensor);
+        backend.touches(
+                address,
+                (long) tensor.rows().bound() * tensor.cols() * tensor.type().bytes(),
+                writes);
+        return address;
+    }
+
+    /** The call writes the offsets of these growing rows. */
+    void resizes(Rows rows) {
+        declare(Objects.requireNonNull(rows.offsets()), true);
+    }
+
     /** The address of a tensor that the call reads or writes whole. */
     long dense(Tensor tensor) {
         touched.add(tensor);
-        return address(tensor);
+        return declare(tensor, true);
     }
 
+    /** A tensor that the call may write. */
     Native.mn_tensor tensor(@Nullable Tensor tensor) {
-        return tensor == null ? describe(0, Rows.shared(0), 0) : describe(dense(tensor), tensor.rows(), tensor.cols());
+        return operand(tensor, true);
     }
 
-    /** Describes the tensors as a C array. */
-    Native.mn_tensor array(@Nullable Tensor[] all) {
+    /** A tensor that the call only reads, and so can share with calls that run beside it. */
+    Native.mn_tensor input(@Nullable Tensor tensor) {
+        return operand(tensor, false);
+    }
+
+    /** Describes the tensors as a C array, which starts with some inputs. */
+    Native.mn_tensor array(@Nullable Tensor[] all, int inputs) {
         Native.mn_tensor first = tensors[used];
-        for (Tensor each : all) {
-            tensor(each);
+        for (int i = 0; i < all.length; i++) {
+            operand(all[i], i >= inputs);
         }
         return first;
     }
 
+    private Native.mn_tensor operand(@Nullable Tensor tensor, boolean writes) {
+        if (tensor == null) {
+            return describe(0, Rows.shared(0), 0);
+        }
+        touched.add(tensor);
+        return describe(declare(tensor, writes), tensor.rows(), tensor.cols());
+    }
+
     /** A tensor of which the call touches little. */
     Native.mn_tensor table(Tensor tensor) {
-        return describe(address(tensor), tensor.rows(), tensor.cols());
+        return describe(declare(tensor, true), tensor.rows(), tensor.cols());
     }
 
     double bytesTouched() {
@@ -104,15 +137,15 @@ final class Call {
     Native.mn_tensor bytes(Tensor tensor, Tensor extent) {
         touched.add(extent);
         return describe(
-                address(tensor),
+                declare(tensor, tensor == extent),
                 tensor.rows(),
                 (long) tensor.cols() * tensor.type().bytes());
     }
 
     Native.mn_output output(Output where) {
         return output.out(tensor(where.out()))
-                .addend(tensor(where.addend()))
-                .mask(tensor(where.mask()))
+                .addend(input(where.addend()))
+                .mask(input(where.mask()))
                 .relu(where.relu() ? 1 : 0);
     }
 
@@ -120,7 +153,7 @@ final class Call {
         Tensor offsets = rows.offsets();
         fields[used]
                 .putLong(DATA, address)
-                .putLong(OFFSETS, offsets == null ? 0 : address(offsets))
+                .putLong(OFFSETS, offsets == null ? 0 : declare(offsets, false))
                 .putLong(TASKS, rows.tasks())
                 .putLong(ROWS, rows.bound())
                 .putLong(COLS, cols)

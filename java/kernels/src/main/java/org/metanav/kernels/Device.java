@@ -33,7 +33,7 @@ public final class Device implements AutoCloseable {
         this.threads = threads;
         this.notes = List.copyOf(notes);
         memoryBytes = backend.memoryBytes();
-        call = new Call(this, backend.handle());
+        call = new Call(this, backend);
         cleanable = CLEANER.register(this, backend::close);
     }
 
@@ -118,6 +118,11 @@ public final class Device implements AutoCloseable {
     /** Since the device was opened. A CPU has none. */
     public synchronized Launches launches() {
         return backend().launches();
+    }
+
+    /** Starts the calls so far, so that a GPU works while the host prepares more. It doesn't wait. */
+    public synchronized void submit() {
+        backend().submit();
     }
 
     /** Waits until all calls have run. Reading a tensor waits too. */

@@ -58,8 +58,8 @@ public record InequalityKernels(
                         call -> Native.mn_inequality(
                                 call.handle(),
                                 describe(call),
-                                call.tensor(incomes),
-                                call.tensor(direction),
+                                call.input(incomes),
+                                call.input(direction),
                                 call.tensor(index),
                                 call.tensor(gradient),
                                 call.tensor(product)));
@@ -85,9 +85,9 @@ public record InequalityKernels(
                                         .strength(penalty.strength)
                                         .ratio_floor(penalty.ratioFloor)
                                         .floor_at_zero(penalty.floorAtZero ? 1 : 0),
-                                call.tensor(costs),
+                                call.input(costs),
                                 scale,
-                                call.tensor(cotangent),
+                                call.input(cotangent),
                                 call.tensor(index),
                                 call.tensor(out)));
     }
@@ -101,7 +101,7 @@ public record InequalityKernels(
 
     private Native.mn_measure describe(Call call) {
         return call.measure
-                .groups(call.tensor(groups == null ? null : groups.labels))
+                .groups(call.input(groups == null ? null : groups.labels))
                 .group_count(groups == null ? 0 : groups.count)
                 .parameter(parameter)
                 .kind(kind.code);

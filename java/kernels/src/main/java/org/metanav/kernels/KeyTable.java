@@ -8,6 +8,9 @@ import org.metanav.kernels.binding.Native;
 public final class KeyTable {
     public static final int MAX_CAPACITY = 1 << 29;
 
+    /** A guess for rows of many keys, which sizes launches. */
+    private static final int KEYS_PER_NEW_KEY = 4;
+
     private final Arena arena;
     private final Tensor slots;
     private final Tensor owners;
@@ -43,18 +46,20 @@ public final class KeyTable {
                 && wanted.rows().tasks() == keys.rows().tasks()
                 && !wanted.rows().equals(keys.rows())
                 && Checks.is(ids, Type.INT, wanted.rows(), ids.cols())
+                && ids.shape().elements() < Integer.MAX_VALUE
                 && wanted.cols() == (long) ids.cols() * keys.cols();
         require(fits, "distinct", wanted, keys, ids);
-        keys.rows().expect(wanted.rows().expected());
-        arena.device()
-                .launch(
-                        "distinct",
-                        call -> Native.mn_distinct(
-                                call.handle(),
-                                call.tensor(wanted),
-                                call.table(slots),
-                                call.table(owners),
-                                call.tensor(keys),
-                                call.tensor(ids)));
+        keys.rows().expect(Math.max(wanted.rows().expected(), (int)
+                ((long) wanted.rows().expected() * ids.cols() / KEYS_PER_NEW_KEY)));
+        arena.device().launch("distinct", call -> {
+            call.resizes(keys.rows());
+            return Native.mn_distinct(
+                    call.handle(),
+                    call.input(wanted),
+                    call.table(slots),
+                    call.table(owners),
+                    call.tensor(keys),
+                    call.tensor(ids));
+        });
     }
 }

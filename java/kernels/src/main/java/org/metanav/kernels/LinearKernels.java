@@ -89,7 +89,7 @@ public final class LinearKernels {
                         "product",
                         () -> flops(left.rows(), weights),
                         call -> Native.mn_product(
-                                call.handle(), form.code, call.tensor(left), call.tensor(right), call.output(output)));
+                                call.handle(), form.code, call.input(left), call.input(right), call.output(output)));
     }
 
     /** Whether all rows, whose number the host knows, meet the same weights. */
@@ -162,8 +162,8 @@ public final class LinearKernels {
                                 form.code,
                                 side,
                                 oneHot ? 1 : 0,
-                                call.tensor(left),
-                                call.tensor(right),
+                                call.input(left),
+                                call.input(right),
                                 call.output(output)));
     }
 
@@ -175,7 +175,7 @@ public final class LinearKernels {
                 .launch(
                         "gather",
                         call -> Native.mn_gather(
-                                call.handle(), call.tensor(source), call.tensor(index), call.output(output)));
+                                call.handle(), call.input(source), call.input(index), call.output(output)));
     }
 
     /** An index outside its task's rows of the output is skipped. */
@@ -188,7 +188,7 @@ public final class LinearKernels {
                 .launch(
                         "segmentSum",
                         call -> Native.mn_segment_sum(
-                                call.handle(), call.tensor(source), call.tensor(index), call.output(output)));
+                                call.handle(), call.input(source), call.input(index), call.output(output)));
     }
 
     private static boolean indexes(Tensor index, Tensor rows, Tensor table) {
@@ -207,7 +207,7 @@ public final class LinearKernels {
                 .launch(
                         "select",
                         call -> Native.mn_select(
-                                call.handle(), call.bytes(source, out), call.tensor(index), call.bytes(out, out)));
+                                call.handle(), call.bytes(source, out), call.input(index), call.bytes(out, out)));
     }
 
     /** Block b of each row is the sum of the source's blocks {@code map[b][...]}. One outside it adds nothing. */
@@ -225,7 +225,7 @@ public final class LinearKernels {
                 .launch(
                         "remap",
                         call -> Native.mn_remap(
-                                call.handle(), call.tensor(source), call.tensor(map), call.output(output)));
+                                call.handle(), call.input(source), call.input(map), call.output(output)));
     }
 
     /** The products of causal attention, for some number of heads. */
@@ -249,8 +249,8 @@ public final class LinearKernels {
                                 call.handle(),
                                 form.code,
                                 heads,
-                                call.tensor(left),
-                                call.tensor(right),
+                                call.input(left),
+                                call.input(right),
                                 call.output(output)));
     }
 
@@ -263,7 +263,7 @@ public final class LinearKernels {
                 .launch(
                         "repeat",
                         call -> Native.mn_repeat(
-                                call.handle(), call.tensor(source), call.tensor(scale), call.output(output)));
+                                call.handle(), call.input(source), call.input(scale), call.output(output)));
     }
 
     public static void fold(Tensor source, Output output) {
@@ -272,7 +272,7 @@ public final class LinearKernels {
                 && out.rows().longest() > 0
                 && out.shape().repeatsOver(source.shape());
         require(fits && areFloats(source, out) && output.isValid(0), "fold", source, output);
-        out.device().launch("fold", call -> Native.mn_fold(call.handle(), call.tensor(source), call.output(output)));
+        out.device().launch("fold", call -> Native.mn_fold(call.handle(), call.input(source), call.output(output)));
     }
 
     public static void dot(Tensor left, Tensor right, Output output) {
@@ -281,8 +281,7 @@ public final class LinearKernels {
         left.device()
                 .launch(
                         "dot",
-                        call -> Native.mn_dot(
-                                call.handle(), call.tensor(left), call.tensor(right), call.output(output)));
+                        call -> Native.mn_dot(call.handle(), call.input(left), call.input(right), call.output(output)));
     }
 
     private static boolean areFloats(Tensor first, Tensor second) {

@@ -57,7 +57,7 @@ public record LossKernels(Steps steps, Score score, double valueWeight, double e
                 .launch(
                         "lossGradient",
                         call -> Native.mn_loss_gradient(
-                                call.handle(), describe(call, heads), call.tensor(weights), call.tensor(gradient)));
+                                call.handle(), describe(call, heads), call.input(weights), call.tensor(gradient)));
     }
 
     public void curvature(Tensor heads, Tensor weights, Tensor direction, Tensor byHeads, Tensor byWeights) {
@@ -72,8 +72,8 @@ public record LossKernels(Steps steps, Score score, double valueWeight, double e
                         call -> Native.mn_loss_curvature(
                                 call.handle(),
                                 describe(call, heads),
-                                call.tensor(weights),
-                                call.tensor(direction),
+                                call.input(weights),
+                                call.input(direction),
                                 call.tensor(byHeads),
                                 call.tensor(byWeights)));
     }
@@ -87,11 +87,11 @@ public record LossKernels(Steps steps, Score score, double valueWeight, double e
 
     private Native.mn_loss describe(Call call, Tensor heads) {
         return call.loss
-                .heads(call.tensor(heads))
-                .action(call.tensor(steps.action))
-                .advantage(call.tensor(steps.advantage))
-                .target(call.tensor(steps.target))
-                .ending(call.tensor(steps.ending))
+                .heads(call.input(heads))
+                .action(call.input(steps.action))
+                .advantage(call.input(steps.advantage))
+                .target(call.input(steps.target))
+                .ending(call.input(steps.ending))
                 .value_weight(valueWeight)
                 .entropy_weight(entropyWeight)
                 .estimator(score.code);

@@ -49,19 +49,19 @@ public final class LowRank {
                 && output.out().cols() == first.values.cols();
         require(fits && output.isValid(first.values.cols()), "lowRank", left, first, output);
         left.device().launch("low rank", () -> flops(left), call -> {
-            requireLiveParts(call);
-            return Native.mn_low_rank(call.handle(), call.tensor(left), call.tensor(table), call.output(output));
+            declareParts(call);
+            return Native.mn_low_rank(call.handle(), call.input(left), call.input(table), call.output(output));
         });
     }
 
     /** The kernel finds the parts through addresses that no argument shows. */
-    private void requireLiveParts(Call call) {
+    private void declareParts(Call call) {
         for (Part part : parts) {
-            call.address(part.keys);
-            call.address(part.values);
+            call.declare(part.keys, false);
+            call.declare(part.values, false);
             Tensor offsets = part.keys.rows().offsets();
             if (offsets != null) {
-                call.address(offsets);
+                call.declare(offsets, false);
             }
         }
     }

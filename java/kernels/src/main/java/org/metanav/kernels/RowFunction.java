@@ -122,7 +122,11 @@ public enum RowFunction {
                     .launch(
                             function.kernel,
                             call -> Native.mn_rowwise(
-                                    call.handle(), function.code, order, parameter, call.array(operands)));
+                                    call.handle(),
+                                    function.code,
+                                    order,
+                                    parameter,
+                                    call.array(operands, Native.MN_OUTPUTS)));
         }
     }
 }

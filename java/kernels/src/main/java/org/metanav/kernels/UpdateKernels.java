@@ -31,9 +31,9 @@ public final class UpdateKernels {
                         "advantages",
                         call -> Native.mn_advantages(
                                 call.handle(),
-                                call.tensor(reward),
-                                call.tensor(values),
-                                call.tensor(ending),
+                                call.input(reward),
+                                call.input(values),
+                                call.input(ending),
                                 settings.discount,
                                 settings.traceDecay,
                                 settings.spreadFloor,
@@ -49,9 +49,9 @@ public final class UpdateKernels {
                         "stepBound",
                         call -> Native.mn_step_bound(
                                 call.handle(),
-                                call.tensor(squaredNorm),
+                                call.input(squaredNorm),
                                 limit,
-                                call.tensor(cotangent),
+                                call.input(cotangent),
                                 call.tensor(out)));
     }
 
@@ -67,7 +67,7 @@ public final class UpdateKernels {
                         call -> Native.mn_adam(
                                 call.handle(),
                                 call.tensor(weights),
-                                call.tensor(gradient),
+                                call.input(gradient),
                                 call.tensor(moments),
                                 call.tensor(state),
                                 settings.rate,

@@ -77,10 +77,31 @@ public final class Walkers {
         return history;
     }
 
-    /** Each agent samples an action from row {@code state[agent]} of the heads (logits, then value), and takes it. */
+    /**
+     * Writes each agent's {@link #history} at the first nodes of its tree of futures. Node 0 is the present, and action a
+     * leads from node n to {@code n * actions + 1 + a}.
+     */
+    public void lookAhead(Tensor histories) {
+        require(
+                is(histories, Type.INT, agents, histories.cols()) && histories.cols() % history.cols() == 0,
+                "lookAhead",
+                histories,
+                history);
+        histories
+                .device()
+                .launch(
+                        "look ahead",
+                        call -> Native.mn_look_ahead(call.handle(), describe(call), call.tensor(histories)));
+    }
+
+    /**
+     * Each agent samples an action from row {@code state[agent][node]} of the heads (logits, then value), and takes it,
+     * from node 0 on until there is no column for its node.
+     */
     public void step(Tensor heads, Tensor state) {
-        boolean fits =
-                heads.type() == Type.FLOAT && heads.cols() == terrain.next.cols() + 1 && is(state, Type.INT, agents, 1);
+        boolean fits = heads.type() == Type.FLOAT
+                && heads.cols() == terrain.next.cols() + 1
+                && is(state, Type.INT, agents, state.cols());
         require(fits, "walk", heads, state, terrain);
         heads.device()
                 .launch(
@@ -88,8 +109,8 @@ public final class Walkers {
                         call -> Native.mn_walk(
                                 call.handle(),
                                 describe(call),
-                                call.tensor(heads),
-                                call.tensor(state),
+                                call.input(heads),
+                                call.input(state),
                                 call.tensor(walking)));
     }
 
@@ -117,19 +138,19 @@ public final class Walkers {
         Tensor valuePairs = arena.floats(steps, 2);
         Tensor ending = arena.allocate(Type.INT, steps, 1);
         Tensor costs = arena.allocate(Type.DOUBLE, Rows.each(agents.tasks(), 1), 1);
-        arena.device()
-                .launch(
-                        "collect",
-                        call -> Native.mn_collect(
-                                call.handle(),
-                                describe(call),
-                                stepReward,
-                                call.tensor(seen),
-                                call.tensor(action),
-                                call.tensor(reward),
-                                call.tensor(valuePairs),
-                                call.tensor(ending),
-                                call.tensor(costs)));
+        arena.device().launch("collect", call -> {
+            call.resizes(steps);
+            return Native.mn_collect(
+                    call.handle(),
+                    describe(call),
+                    stepReward,
+                    call.tensor(seen),
+                    call.tensor(action),
+                    call.tensor(reward),
+                    call.tensor(valuePairs),
+                    call.tensor(ending),
+                    call.tensor(costs));
+        });
         Rows exact = Rows.ragged(arena, steps.counts());
         return new Trails(
                 seen.over(exact),

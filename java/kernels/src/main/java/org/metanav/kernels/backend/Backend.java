@@ -61,6 +61,12 @@ public interface Backend extends AutoCloseable {
         return kernel.getAsInt();
     }
 
+    /** The kernel that is being called reads this memory, and may write it. It touches no other. */
+    default void touches(long address, long bytes, boolean writes) {}
+
+    /** Starts the calls that are waiting. */
+    default void submit() {}
+
     default void synchronize() {}
 
     /** Runs some calls alone on the device, and returns their nanoseconds there. */

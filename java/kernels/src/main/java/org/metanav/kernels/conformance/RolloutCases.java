@@ -27,10 +27,12 @@ final class RolloutCases {
     static void addTo(List<Conformance> cases) {
         cases.add(new Conformance("distinct single keys", bench -> distinct(bench, 1, 4, 900)));
         cases.add(new Conformance("distinct wide keys", true, bench -> distinct(bench, 4, 1, 4)));
-        cases.add(new Conformance("walk one step", bench -> walk(bench, Rows.each(1, 1), 1, -1)));
-        cases.add(new Conformance("walk", true, bench -> walk(bench, Rows.each(3, 45), 12, -1)));
-        cases.add(new Conformance("walk until a stop", bench -> walk(bench, Rows.each(3, 45), 4, 2)));
-        cases.add(new Conformance("walk many agents", bench -> walk(bench, Rows.each(300, 3), 5, -1)));
+        cases.add(new Conformance("walk one step", bench -> walk(bench, Rows.each(1, 1), 1, -1, 1)));
+        cases.add(new Conformance("walk", true, bench -> walk(bench, Rows.each(3, 45), 12, -1, 13)));
+        cases.add(new Conformance("walk until a stop", bench -> walk(bench, Rows.each(3, 45), 4, 2, 1)));
+        cases.add(new Conformance("walk many agents", bench -> walk(bench, Rows.each(300, 3), 5, -1, 1)));
+        cases.add(new Conformance("walk far ahead", bench -> walk(bench, Rows.each(2, 9), 20, -1, 364)));
+        cases.add(new Conformance("walk ahead until a stop", bench -> walk(bench, Rows.each(3, 45), 7, 2, 6)));
     }
 
     private static void distinct(Bench bench, int width, int perRow, int range) {
@@ -66,7 +68,7 @@ final class RolloutCases {
     }
 
     /** The heads are a table by frame, so an agent's state is its frame. */
-    private static void walk(Bench bench, Rows agents, int horizon, int stop) {
+    private static void walk(Bench bench, Rows agents, int horizon, int stop, int nodes) {
         Mirror next = bench.of(Type.INT, Rows.shared(FRAMES), ACTIONS, i -> bench.random.nextInt(FRAMES));
         Mirror arrivals = bench.of(Type.BYTE, Rows.shared(agents.tasks() * FRAMES), 1, i -> i % 11 == 0 ? 1 : 0);
         Mirror heads = bench.floats(Rows.shared(FRAMES), ACTIONS + 1);
@@ -82,13 +84,16 @@ final class RolloutCases {
                 SLOTS,
                 horizon,
                 STOP_VALUE);
-        Tensor state = bench.arena.allocate(Type.INT, agents, 1);
-        for (int step = 0; step <= horizon; step++) {
-            int[] history = walkers.history().toInts();
+        Tensor ahead = bench.blank(Type.INT, agents, nodes * SLOTS).tensor;
+        Tensor state = bench.arena.allocate(Type.INT, agents, nodes);
+        for (int round = 0; round <= horizon && !walkers.finished(); round++) {
+            walkers.lookAhead(ahead);
+            int[] histories = ahead.toInts();
+            expectShifts(bench, histories, walkers.history().toInts(), nodes);
             walkers.step(
                     heads.tensor,
-                    state.set(IntStream.range(0, starts.length)
-                            .map(agent -> history[agent * SLOTS])
+                    state.set(IntStream.range(0, starts.length * nodes)
+                            .map(node -> histories[node * SLOTS])
                             .toArray()));
         }
         bench.expect("finished", new double[] {walkers.finished() ? 1 : 0}, new double[] {1}, 0);
@@ -132,6 +137,20 @@ final class RolloutCases {
         bench.expect("the values", trails.values(), toArray(values), 0);
         bench.expect("the endings", trails.ending(), toArray(endings), 0);
         bench.expect("the costs", trails.costs(), costs, 1e-12);
+    }
+
+    /** The root holds the agent's history, and each other node that can come about holds its parent's, one slot later. */
+    private static void expectShifts(Bench bench, int[] histories, int[] present, int nodes) {
+        double[] actual = Arrays.stream(histories).asDoubleStream().toArray();
+        double[] expected = actual.clone();
+        for (int at = 0; at < histories.length; at += SLOTS) {
+            int node = at / SLOTS % nodes;
+            int parent = at - SLOTS * (node - (node - 1) / ACTIONS);
+            for (int slot = node == 0 ? 0 : 1; slot < SLOTS && histories[at] >= 0; slot++) {
+                expected[at + slot] = node == 0 ? present[at / nodes + slot] : histories[parent + slot - 1];
+            }
+        }
+        bench.expect("the histories ahead", actual, expected, 0);
     }
 
     private static int sample(Mirror heads, int frame, double draw) {

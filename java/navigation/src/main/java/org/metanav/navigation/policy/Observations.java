@@ -1,5 +1,6 @@
 package org.metanav.navigation.policy;
 
+import java.util.function.Supplier;
 import org.metanav.kernels.Arena;
 import org.metanav.kernels.KeyTable;
 import org.metanav.kernels.Tensor;
@@ -17,17 +18,23 @@ import org.metanav.kernels.Type;
 public record Observations(Tensor frames, Tensor states, Tensor stateOfStep, Tensor stateKeys) {
     /** {@code history} is int [steps, HISTORY], of rows of a table with this many frames. */
     public static Observations of(Arena arena, Tensor history, int tableFrames) {
+        return later(arena, history, tableFrames).get();
+    }
+
+    /** The same, but the host waits for the device only when it asks for the result, which it does once. */
+    public static Supplier<Observations> later(Arena arena, Tensor history, int tableFrames) {
         int tasks = history.rows().tasks();
         KeyTable stateTable =
                 new KeyTable(arena, tasks, Math.max(1, history.rows().capacity()), history.cols());
         Tensor stateOfStep = arena.allocate(Type.INT, history.rows(), 1);
         stateTable.number(history, stateOfStep);
-        Tensor stateKeys = stateTable.settledKeys();
-
-        long mostFrames = Math.min(stateKeys.shape().elements(), (long) tasks * tableFrames);
+        long mostFrames = Math.min(history.shape().elements(), (long) tasks * tableFrames);
         KeyTable frameTable = new KeyTable(arena, tasks, Math.max(1, mostFrames), 1);
-        Tensor states = arena.allocate(Type.INT, stateKeys.shape());
-        frameTable.number(stateKeys, states);
-        return new Observations(frameTable.settledKeys(), states, stateOfStep, stateKeys);
+        Tensor states = arena.allocate(Type.INT, stateTable.keys().shape());
+        frameTable.number(stateTable.keys(), states);
+        return () -> {
+            Tensor stateKeys = stateTable.settledKeys();
+            return new Observations(frameTable.settledKeys(), states.over(stateKeys.rows()), stateOfStep, stateKeys);
+        };
     }
 }

@@ -4,6 +4,7 @@ import static org.metanav.navigation.policy.NetworkSize.HISTORY;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.metanav.kernels.Arena;
 import org.metanav.kernels.LossKernels.Steps;
@@ -100,14 +101,17 @@ final class CaseBatch implements DivisibleBatch {
 
     private Uploaded uploadedTo(Graph graph) {
         if (uploaded == null) {
-            Stage before = upload(graph, support);
-            Stage after = upload(graph, query);
-            if (model.innerSteps > 0 && FramePool.suits(model.network.size())) {
-                FramePool pool = new FramePool(graph, model.table, wholeHistory(graph.arena()));
-                if (pool.savesWork((long) model.innerSteps * framesOf(before) + framesOf(after))) {
-                    before = pooled(before, pool);
-                    after = pooled(after, pool);
-                }
+            // All searches for distinct frames are under way before the host first waits for one.
+            Supplier<Stage> pendingSupport = upload(graph, support);
+            Supplier<Stage> pendingQuery = upload(graph, query);
+            FramePool pool = model.innerSteps > 0 && FramePool.suits(model.network.size())
+                    ? new FramePool(graph, model.table, wholeHistory(graph.arena()))
+                    : null;
+            Stage before = pendingSupport.get();
+            Stage after = pendingQuery.get();
+            if (pool != null && pool.savesWork((long) model.innerSteps * framesOf(before) + framesOf(after))) {
+                before = pooled(before, pool);
+                after = pooled(after, pool);
             }
             Tensor targets = graph.arena()
                     .upload(Rows.each(groups.length, 1), model.network.size().word(), words);
@@ -116,19 +120,22 @@ final class CaseBatch implements DivisibleBatch {
         return uploaded;
     }
 
-    private Stage upload(Graph graph, CaseFile.Part part) {
+    private Supplier<Stage> upload(Graph graph, CaseFile.Part part) {
         Arena arena = graph.arena();
         Rows rows = Rows.ragged(arena, part.counts());
-        Observations seen = Observations.of(arena, arena.upload(rows, HISTORY, part.frames()), tableFrames());
-        return new Stage(
-                seen,
-                graph.select(model.table.features(), seen.frames()),
-                new Steps(
-                        arena.upload(rows, 1, part.action()),
-                        arena.upload(rows, 1, part.advantage()),
-                        arena.upload(rows, 1, part.target()),
-                        arena.allocate(Type.INT, rows, 1).zero()),
-                arena.upload(Rows.each(groups.length, 1), 1, part.cost()));
+        Supplier<Observations> pending =
+                Observations.later(arena, arena.upload(rows, HISTORY, part.frames()), tableFrames());
+        arena.device().submit();
+        Steps steps = new Steps(
+                arena.upload(rows, 1, part.action()),
+                arena.upload(rows, 1, part.advantage()),
+                arena.upload(rows, 1, part.target()),
+                arena.allocate(Type.INT, rows, 1).zero());
+        Tensor costs = arena.upload(Rows.each(groups.length, 1), 1, part.cost());
+        return () -> {
+            Observations seen = pending.get();
+            return new Stage(seen, graph.select(model.table.features(), seen.frames()), steps, costs);
+        };
     }
 
     /** Each task's support steps, and then its query steps. */

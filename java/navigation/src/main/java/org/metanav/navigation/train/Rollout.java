@@ -27,8 +27,8 @@ import org.metanav.navigation.world.World;
  * the network, and the loss reuses those activations. It is valid until its scratch arena is next reset.
  */
 final class Rollout {
-    /** Asking whether all agents are done makes the host wait for the device, so it isn't asked at every step. */
-    private static final int STEPS_PER_CHECK = 8;
+    /** Asking whether all agents are done makes the host wait for the device, so it isn't asked in every round. */
+    private static final int ROUNDS_PER_CHECK = 8;
 
     private final Agent agent;
     private final World world;
@@ -51,28 +51,39 @@ final class Rollout {
         words = scratch.upload(Rows.each(tasks, 1), agent.words().size(), agent.wordsOf(plan.tasks()));
         Walkers.Starts starts = starts(world, plan);
         walkers = new Walkers(scratch, world.terrain(), starts, HISTORY, plan.horizon(), Rewards.GIVING_UP);
-        long visits = (long) plan.episodes() * (plan.horizon() + 1);
-        states = new KeyTable(scratch, tasks, tasks * visits, HISTORY);
-        frames = new KeyTable(
-                scratch,
-                tasks,
-                plan.tasks().stream()
-                        .mapToLong(task -> Math.min(visits, task.graph().frames()))
-                        .sum(),
-                1);
-        Tensor stateOfAgent = scratch.allocate(Type.INT, starts.agents(), 1);
+        Lookahead ahead = Lookahead.on(scratch.device(), agent.policy().size(), plan);
+        long visits = ahead.visits(plan);
+        states = new KeyTable(scratch, tasks, atMost(visits, ahead.statesPerFrame()), HISTORY);
+        frames = new KeyTable(scratch, tasks, atMost(visits, 1), 1);
+        Tensor histories = ahead.steps() == 1
+                ? walkers.history()
+                : scratch.allocate(Type.INT, starts.agents(), ahead.nodes() * HISTORY);
+        Tensor stateOfNode = scratch.allocate(Type.INT, starts.agents(), ahead.nodes());
         Tensor framesOfState = scratch.allocate(Type.INT, states.keys().shape());
         forward = new Replay(
                 agent.policy().forward(weights, world.frames(), words, frames.keys(), framesOfState), scratch);
-        progress = scratch.device().phase("rollout", () -> walk(stateOfAgent, framesOfState));
+        progress = scratch.device().phase("rollout", () -> walk(ahead, histories, stateOfNode, framesOfState));
     }
 
-    private int[] walk(Tensor stateOfAgent, Tensor framesOfState) {
-        // One pass more than the horizon values the state in which an episode times out.
-        for (int step = 0; step <= plan.horizon() && (step % STEPS_PER_CHECK != 0 || !walkers.finished()); step++) {
-            states.number(walkers.history(), stateOfAgent);
+    /** A bound on the distinct keys of all tasks. */
+    private long atMost(long visits, long perFrame) {
+        return plan.tasks().stream()
+                .mapToLong(task -> Math.min(visits, perFrame * task.graph().frames()))
+                .sum();
+    }
+
+    private int[] walk(Lookahead ahead, Tensor histories, Tensor stateOfNode, Tensor framesOfState) {
+        for (int round = 1; round <= ahead.rounds(plan); round++) {
+            if (ahead.steps() > 1) {
+                walkers.lookAhead(histories);
+            }
+            states.number(histories, stateOfNode);
             frames.number(states.keys(), framesOfState);
-            walkers.step(forward.run(), stateOfAgent);
+            walkers.step(forward.run(), stateOfNode);
+            histories.device().submit();
+            if (round % ROUNDS_PER_CHECK == 0 && walkers.finished()) {
+                break;
+            }
         }
         return walkers.progress();
     }
