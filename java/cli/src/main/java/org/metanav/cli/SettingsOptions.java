@@ -29,8 +29,9 @@ final class SettingsOptions {
             "--measure --lambda --objective --income --smoothing --no-floor --estimator",
                     method -> !method.isOnline() && method != Settings.Method.META_CRITIC,
             "--inner-steps --inner-rate --inner-bound", method -> !method.isOnline() || method.adaptsWhileWalking(),
+            "--stuck-step", method -> !method.isOnline(),
             "--discount", method -> method != Settings.Method.PEANUT,
-            "--entropy-weight", method -> !method.isModular(),
+            "--value-weight --entropy-weight", method -> !method.isModular(),
             "--interval --look-back", Settings.Method::isOnline,
             "--kl-weight --step-cost --decoder-weight", Settings.Method::isLog,
             "--goal-weight", method -> method == Settings.Method.LOG_MODULAR);
@@ -141,15 +142,40 @@ final class SettingsOptions {
                     "The greatest length of an inner step or, within episodes, of what is kept of them (default: ${DEFAULT-VALUE}).")
     double innerBound = DEFAULTS.innerBound();
 
+    @Option(
+            names = "--stuck-step",
+            paramLabel = "X",
+            description = "In adaptation, the factor of a step after a round without an arrival" + BY_METHOD)
+    @Nullable
+    Double stuckStep;
+
     @Option(names = "--outer-rate", paramLabel = "X", description = "Adam's rate at the start" + BY_METHOD)
     @Nullable
     Double outerRate;
+
+    @Option(
+            names = "--weight-decay",
+            paramLabel = "X",
+            description = "The weights' shrinking at each outer step, over Adam's rate" + BY_METHOD)
+    @Nullable
+    Double weightDecay;
+
+    @Option(
+            names = "--averaging",
+            paramLabel = "X",
+            description = "The share of the iterations, the latest, whose weights are averaged" + BY_METHOD)
+    @Nullable
+    Double averaging;
 
     @Option(
             names = "--discount",
             paramLabel = "X",
             description = "The discount of rewards (default: ${DEFAULT-VALUE}).")
     double discount = DEFAULTS.discount();
+
+    @Option(names = "--value-weight", paramLabel = "X", description = "The weight of the critic's loss" + BY_METHOD)
+    @Nullable
+    Double valueWeight;
 
     @Option(
             names = "--entropy-weight",
@@ -237,6 +263,10 @@ final class SettingsOptions {
         Optional.ofNullable(innerSteps).ifPresent(builder::innerSteps);
         Optional.ofNullable(innerRate).ifPresent(builder::innerRate);
         Optional.ofNullable(outerRate).ifPresent(builder::outerRate);
+        Optional.ofNullable(stuckStep).ifPresent(builder::stuckStep);
+        Optional.ofNullable(weightDecay).ifPresent(builder::weightDecay);
+        Optional.ofNullable(averaging).ifPresent(builder::averaging);
+        Optional.ofNullable(valueWeight).ifPresent(builder::valueWeight);
         Optional.ofNullable(entropyWeight).ifPresent(builder::entropyWeight);
         Optional.ofNullable(interval).ifPresent(builder::interval);
         return builder.build();

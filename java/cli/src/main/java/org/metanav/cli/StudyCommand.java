@@ -51,8 +51,8 @@ final class StudyCommand implements Callable<Integer> {
     private static final long QUICK_STEPS = 500_000;
     private static final int QUICK_SEEDS = 3;
     private static final int QUICK_EPISODES = 20;
-    private static final List<String> QUICK_ROWS =
-            List.of(Row.RANDOM, Comparison.BASELINE, "theil", "gini", "theil-printed", "plain", "recurrent");
+    private static final List<String> QUICK_ROWS = List.of(
+            Row.RANDOM, Comparison.BASELINE, Row.DEFAULT, "theil", "gini", "theil-printed", "plain", "recurrent");
 
     @Mixin
     SceneOptions source;

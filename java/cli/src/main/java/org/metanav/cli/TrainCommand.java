@@ -294,7 +294,7 @@ final class TrainCommand implements Callable<Integer> {
         if (unseen.tasks().isEmpty()) {
             common.note("There are no validation tasks, so nothing is scored");
         } else {
-            ScoreTable table = scoring.table(state.weights(), unseen, Split.VALIDATION);
+            ScoreTable table = scoring.table(state.trained(), unseen, Split.VALIDATION);
             scores = table.results();
             result.setAll(table.json());
             text += "\n\n" + table.text();

@@ -53,7 +53,7 @@ record TrainingLoop(
                 return OptionalDouble.empty();
             }
             folder.write(
-                    plan.run(), new RunFolder.History(state.iterations(), state.steps(), List.of()), state.weights());
+                    plan.run(), new RunFolder.History(state.iterations(), state.steps(), List.of()), state.trained());
             diverged = skipped == MAX_SKIPPED || skipped == state.iterations();
         }
         if (diverged) {

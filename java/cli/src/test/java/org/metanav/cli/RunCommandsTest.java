@@ -211,8 +211,8 @@ class RunCommandsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            "format" : 2 | "format" : 3 | later metanav
-            "format" : 2 | "format" : { | settings.json
+            "format" : 3 | "format" : 4 | later metanav
+            "format" : 3 | "format" : { | settings.json
             "seed" : 5 | "seed" : null | 'training.seed' can't be 'null'
             "seed" : 5 | "seed" : 5, | not valid JSON
             "seed" : 5 | "seed" : 5, "note" : 1 | unknown key 'training.note'
@@ -221,7 +221,7 @@ class RunCommandsTest {
             "kitchen" : | "attic" : | attic
             "Kitchen21" | null | key 'split.validation.0' can't be
             "tasks" : | "jobs" : | no key 'training.tasks'
-            "format" : 2, | "format" : 2 } { | line 2: a key is repeated, or more follows
+            "format" : 3, | "format" : 3 } { | line 2: a key is repeated, or more follows
             "theil" | "hoover" | unknown measure
             "actions" : 3 | "actions" : 4 | actions
             "hidden" : | "hidden" : 1, "hidden" : | settings.json

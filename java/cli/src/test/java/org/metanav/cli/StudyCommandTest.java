@@ -36,7 +36,7 @@ class StudyCommandTest {
 
     @Test
     void rowsGetEqualStepsAndPairedEpisodes() throws IOException {
-        JsonNode result = study("study", "--steps 30000 --rows random,maml --row same=--method=maml --json")
+        JsonNode result = study("study", "--steps 60000 --rows random,maml --row same=--method=maml --json")
                 .json();
         for (String table : List.of("local", "global")) {
             assertThat(result.at("/" + table + "/maml/sr/value").asDouble())
@@ -56,7 +56,7 @@ class StudyCommandTest {
                 .readTree(folder.resolve("study/global/maml/1/settings.json").toFile())
                 .at("/history/steps")
                 .asLong();
-        assertThat(steps).isBetween(30_000L, 38_000L);
+        assertThat(steps).isBetween(60_000L, 68_000L);
     }
 
     @Test

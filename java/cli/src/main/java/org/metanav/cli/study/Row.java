@@ -10,6 +10,9 @@ public record Row(String name, List<String> options, int seeds, Set<Setting> set
     /** Acts uniformly at random, and is never trained. */
     public static final String RANDOM = "random";
 
+    /** What {@code train} does without options. */
+    public static final String DEFAULT = "umaml";
+
     private static final int MANY = 5;
     private static final int FEW = 3;
     private static final Set<Setting> ALL = EnumSet.allOf(Setting.class);
@@ -38,11 +41,12 @@ public record Row(String name, List<String> options, int seeds, Set<Setting> set
         return new Row(name, List.of(options.split("\\s+")), seeds, settings);
     }
 
-    /** The papers' comparisons. Each penalty's options are spelt out, so that a row doesn't move with the defaults. */
+    /** The papers' comparisons. Each penalty names its lambda, so that only the default row moves with the default. */
     public static List<Row> usual() {
         List<Row> rows = new ArrayList<>();
         rows.add(of(RANDOM, "--method=maml", MANY, ALL));
         rows.add(of(Comparison.BASELINE, "--method=maml", MANY, ALL));
+        rows.add(of(DEFAULT, "--method=umaml", MANY, ALL));
         rows.add(penalty("theil", "--lambda=1", ALL));
         for (String measure : List.of("gini", "log-variance", "entropy:2", "atkinson:0.5")) {
             rows.add(penalty(measure.replace(':', '-'), "--lambda=1 --measure=" + measure, PAPER));

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.metanav.kernels.Arena;
@@ -35,9 +36,13 @@ public final class Adaptation implements AutoCloseable {
         Trial run(Weights weights, int round, int episodes);
     }
 
-    /** The episodes' returns, by task, and a way to build their {@link TaskLosses#terms}. */
+    /** The episodes' returns, by task; a way to build their {@link TaskLosses#terms}; and each task's factor of its step. */
     @SuppressWarnings("ArrayRecordComponent")
-    public record Trial(double[] returns, Supplier<Var> terms) {}
+    public record Trial(double[] returns, Supplier<Var> terms, IntToDoubleFunction stepFactor) {
+        public Trial(double[] returns, Supplier<Var> terms) {
+            this(returns, terms, task -> 1);
+        }
+    }
 
     /** One task's round: the episodes used so far, this round's mean return, and whether its weights stood. */
     public record Round(int episodes, double meanReturn, boolean kept) {}
@@ -84,7 +89,8 @@ public final class Adaptation implements AutoCloseable {
                 double[] returns = Arrays.copyOfRange(trial.returns, task * episodes, (task + 1) * episodes);
                 boolean active = !guard.hasStopped();
                 Verdict verdict = guard.judge(returns, used == budget);
-                choices.set(task, verdict, used == budget ? 0 : guard.stepSize());
+                choices.set(
+                        task, verdict, used == budget ? 0 : guard.stepSize() * trial.stepFactor.applyAsDouble(task));
                 if (active) {
                     rounds.get(task)
                             .add(new Round(

@@ -55,7 +55,7 @@ record SettingsFile(
         TaskRules rules,
         RunFolder.History history) {
     /** Covers the files of a run, and the rendering of the frames that its weights were trained on. */
-    static final int FORMAT = 2;
+    static final int FORMAT = 3;
 
     private static final long MAX_BYTES = 16 << 20;
 
@@ -164,6 +164,11 @@ record SettingsFile(
                 training.putIfAbsent("income", JSON.valueToTree(Income.PAPER));
                 training.putIfAbsent("rearrangements", training.numberNode(0));
             }
+        }
+        if (format <= 2 && tree.path("training") instanceof ObjectNode training) {
+            training.putIfAbsent("stuck_step", training.numberNode(1));
+            training.putIfAbsent("weight_decay", training.numberNode(0));
+            training.putIfAbsent("averaging", training.numberNode(0));
         }
         return tree;
     }

@@ -21,6 +21,7 @@ import org.metanav.navigation.world.Task;
 /** All that one iteration hands to the next. Whatever else an iteration does follows from the seed and its number. */
 public final class Optimisation {
     private static final String SHARDS = "spread.shards";
+    private static final String LATEST = "latest.";
     private static final String INCOME = "income.";
 
     /** One iteration's tasks, the seed of their episodes, and each room type's running mean {@link Income}. */
@@ -60,6 +61,7 @@ public final class Optimisation {
     private final Parameters weights;
     private final Parameters gradient;
     private final Adam optimiser;
+    private final Steadying steadying;
     private final Map<RoomType, Double> runningIncomes = new EnumMap<>(RoomType.class);
     private long iterations;
     private long steps;
@@ -70,10 +72,17 @@ public final class Optimisation {
         weights = new Parameters(layout, arena).initialise(Seeds.child(settings.seed(), "weights"));
         gradient = new Parameters(layout, arena);
         optimiser = new Adam(arena, weights, settings.outerBound());
+        steadying = new Steadying(arena, weights, settings);
     }
 
+    /** Those that the next iteration starts from. */
     public Parameters weights() {
         return weights;
+    }
+
+    /** Those to keep and to score: the running mean of {@link #weights}, or without averaging the same object. */
+    public Parameters trained() {
+        return steadying.mean();
     }
 
     /** The last iteration's meta-gradient, before clipping. */
@@ -133,6 +142,9 @@ public final class Optimisation {
     /** Ends an iteration that took this many steps: descends the gradient, and returns its norm. */
     public double advance(long stepsTaken) {
         double norm = optimiser.step(gradient, settings.outerRateAt(iterations));
+        if (Double.isFinite(norm)) {
+            steadying.follow(iterations);
+        }
         iterations++;
         steps += stepsTaken;
         return norm;
@@ -140,7 +152,10 @@ public final class Optimisation {
 
     /** The weights and the optimiser's state. */
     public Map<String, HostTensor> export() {
-        Map<String, HostTensor> tensors = new LinkedHashMap<>(weights.export());
+        Map<String, HostTensor> tensors = new LinkedHashMap<>(trained().export());
+        if (settings.averaging() > 0) {
+            weights.export().forEach((name, tensor) -> tensors.put(LATEST + name, tensor));
+        }
         tensors.putAll(optimiser.export());
         if (shards > 1) {
             tensors.put(SHARDS, HostTensor.of(new long[] {shards}, 1));
@@ -169,7 +184,10 @@ public final class Optimisation {
                 runningIncomes.put(type, mean[0]);
             }
         }
-        weights.load(file, "");
+        trained().load(file, "");
+        if (settings.averaging() > 0) {
+            weights.load(file, LATEST);
+        }
         optimiser.restore(file);
         shards = Math.max(shards, (int) stored[0]);
         iterations = iterationsDone;

@@ -28,9 +28,13 @@ import org.metanav.navigation.policy.PolicyNetwork;
  * @param innerRate of an inner step
  * @param innerBound the greatest length of an inner step or, for the methods that adapt while they walk, of what is
  *     kept of them beyond one stretch
+ * @param stuckStep in adaptation, the factor of a step that follows a round in which no episode arrived
  * @param outerRate Adam's rate at the start
  * @param outerDecay the iterations after which that rate has fallen by a factor of sqrt(2); it goes on as 1 / sqrt(iteration)
  * @param outerBound the norm to which the meta-gradient is clipped
+ * @param weightDecay after each outer step, the weights shrink by this times Adam's rate
+ * @param averaging the trained weights are a running mean over about this share of the iterations, the latest; 0 takes
+ *     the last alone
  * @param discount of rewards
  * @param traceDecay GAE's lambda
  * @param spreadFloor a task's advantages are divided by their deviation, or by this if it is larger; 0 leaves them as they are
@@ -55,9 +59,12 @@ public record Settings(
         int innerSteps,
         double innerRate,
         double innerBound,
+        double stuckStep,
         double outerRate,
         double outerDecay,
         double outerBound,
+        double weightDecay,
+        double averaging,
         double discount,
         double traceDecay,
         double spreadFloor,
@@ -146,9 +153,12 @@ public record Settings(
         requireWithin("lambda", lambda, 0, 1e6);
         requireWithin("the inner rate", innerRate, 0, 1e6);
         requireWithin("the inner bound", innerBound, 1e-9, 1e9);
+        requireWithin("the stuck step", stuckStep, 0, 1000);
         requireWithin("the outer rate", outerRate, 0, 1);
         requireWithin("the outer decay", outerDecay, 1, 1e12);
         requireWithin("the outer bound", outerBound, 1e-9, 1e9);
+        requireWithin("the weight decay", weightDecay, 0, 1);
+        requireWithin("the averaging", averaging, 0, 1);
         requireWithin("the discount", discount, 0, 1);
         requireWithin("the trace decay", traceDecay, 0, 1);
         requireWithin("the spread floor", spreadFloor, 0, 1e6);

@@ -30,13 +30,16 @@ public final class SettingsBuilder {
     private @Nullable Integer innerSteps;
     private @Nullable Double innerRate;
     private double innerBound = 0.1;
+    private @Nullable Double stuckStep;
     private @Nullable Double outerRate;
     private double outerDecay = 1000;
     private double outerBound = 1;
+    private @Nullable Double weightDecay;
+    private @Nullable Double averaging;
     private double discount = 0.97;
     private double traceDecay = 0.95;
     private double spreadFloor = 0.05;
-    private double valueWeight = 1;
+    private @Nullable Double valueWeight;
     private @Nullable Double entropyWeight;
     private @Nullable Integer interval;
     private int rounds = 4;
@@ -146,6 +149,11 @@ public final class SettingsBuilder {
         return this;
     }
 
+    public SettingsBuilder stuckStep(double value) {
+        stuckStep = value;
+        return this;
+    }
+
     public SettingsBuilder outerRate(double value) {
         outerRate = value;
         return this;
@@ -158,6 +166,16 @@ public final class SettingsBuilder {
 
     public SettingsBuilder outerBound(double value) {
         outerBound = value;
+        return this;
+    }
+
+    public SettingsBuilder weightDecay(double value) {
+        weightDecay = value;
+        return this;
+    }
+
+    public SettingsBuilder averaging(double value) {
+        averaging = value;
         return this;
     }
 
@@ -229,6 +247,7 @@ public final class SettingsBuilder {
     public Settings build() {
         Objects.requireNonNull(method, "method");
         Defaults usual = defaults();
+        boolean online = method.isOnline();
         return new Settings(
                 method,
                 model,
@@ -244,13 +263,16 @@ public final class SettingsBuilder {
                 Objects.requireNonNullElse(innerSteps, usual.innerSteps),
                 Objects.requireNonNullElse(innerRate, usual.innerRate),
                 innerBound,
+                Objects.requireNonNullElse(stuckStep, online ? 1.0 : 4.0),
                 Objects.requireNonNullElse(outerRate, usual.outerRate),
                 outerDecay,
                 outerBound,
+                Objects.requireNonNullElse(weightDecay, online ? 0 : 0.3),
+                Objects.requireNonNullElse(averaging, online ? 0 : 0.1),
                 discount,
                 traceDecay,
                 spreadFloor,
-                valueWeight,
+                Objects.requireNonNullElse(valueWeight, online ? 1 : 0.3),
                 Objects.requireNonNullElse(entropyWeight, usual.entropy),
                 new InEpisode(
                         Objects.requireNonNullElse(interval, method.isModular() ? 2 : 6),

@@ -65,7 +65,8 @@ public final class TaskEvaluator implements Evaluator {
             Adaptation.Result adapted =
                     adaptation.adapt(initial, tasks.size(), protocol.adaptEpisodes(), (weights, round, episodes) -> {
                         Rollout rollout = walk(world, weights, tasks, "adaptation " + round, episodes);
-                        return new Adaptation.Trial(rollout.returns(), () -> rollout.terms(settings));
+                        return new Adaptation.Trial(
+                                rollout.returns(), () -> rollout.terms(settings), task -> stepFactor(rollout, task));
                     });
             keeper.accept(adapted.weights());
             List<Scored> after = score(world, adapted.weights(), tasks);
@@ -77,6 +78,14 @@ public final class TaskEvaluator implements Evaluator {
                             adapted.rounds().get(i)))
                     .toList();
         }
+    }
+
+    /** Failures alone show no way to the target, and short steps would leave a policy circling in the same place. */
+    private double stepFactor(Rollout rollout, int task) {
+        int episodes = rollout.plan().episodes();
+        return IntStream.range(task * episodes, (task + 1) * episodes).anyMatch(rollout::arrived)
+                ? 1
+                : settings.stuckStep();
     }
 
     private List<Scored> score(World world, Weights weights, List<Task> tasks) {

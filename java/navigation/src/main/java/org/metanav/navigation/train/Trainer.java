@@ -9,9 +9,9 @@ public interface Trainer extends AutoCloseable {
     /** Its state, which lives until it is closed. */
     Optimisation optimisation();
 
-    /** The initial weights as trained so far. */
+    /** The initial weights as trained so far, after any {@link Settings#averaging}. */
     default Parameters weights() {
-        return optimisation().weights();
+        return optimisation().trained();
     }
 
     default Device device() {

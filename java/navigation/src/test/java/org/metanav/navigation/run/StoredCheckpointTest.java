@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.metanav.kernels.Device;
 import org.metanav.navigation.train.Progress;
+import org.metanav.navigation.train.Settings;
 import org.metanav.navigation.train.Trainer;
 
 /** Checkpoints of tiny networks after five iterations, and what their unbroken runs reported two iterations later. */
@@ -31,6 +34,23 @@ class StoredCheckpointTest {
     })
     void aFormat2CheckpointGoesOnAsItsRunDid(String method, long steps, double gradientNorm) throws IOException {
         goOn(2, method, method.equals("umaml") ? Scenes.generated() : new Corridors().scenes(12), steps, gradientNorm);
+    }
+
+    /** It holds both the latest weights and their mean, which differ. */
+    @Test
+    void aFormat3CheckpointGoesOnAsItsRunDid() throws IOException {
+        goOn(3, "umaml", Scenes.generated(), 4353, 0.09954);
+    }
+
+    @Test
+    void earlierFormatsNeitherDecayNorAverageNorStepFurther() throws IOException {
+        for (String file : List.of("format-1-checkpoints/maml", "format-2-checkpoints/umaml")) {
+            Settings settings = Checkpoint.read(Path.of("src/test/resources", file + ".safetensors"))
+                    .run()
+                    .settings();
+            assertThat(List.of(settings.weightDecay(), settings.averaging(), settings.stuckStep()))
+                    .containsExactly(0.0, 0.0, 1.0);
+        }
     }
 
     private static void goOn(int format, String method, Scenes scenes, long steps, double gradientNorm)

@@ -154,7 +154,7 @@ class SpreadTrainingTest {
                 MetaGradient leader = new MetaGradient(device, settings.metaObjective(), settings.innerLoop());
                 MetaGradient follower = new MetaGradient(device, settings.metaObjective(), settings.innerLoop())) {
             Counting batch = new Counting(trainer.nextBatch(), new ArrayList<>());
-            leader.lead(batch.groups(), follower.shard(trainer.weights(), batch, trainer.gradient()));
+            leader.lead(batch.groups(), follower.shard(trainer.optimisation().weights(), batch, trainer.gradient()));
             assertThat(batch.stages).containsExactly(0, 1, 2);
         }
     }

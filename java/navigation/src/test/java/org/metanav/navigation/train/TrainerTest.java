@@ -2,10 +2,15 @@ package org.metanav.navigation.train;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.metanav.kernels.Arena;
 import org.metanav.kernels.Device;
 import org.metanav.learn.layer.Parameters;
 import org.metanav.learn.meta.Objective;
@@ -54,6 +59,28 @@ class TrainerTest {
             assertThat(before.spl()).isGreaterThan(0.35);
             assertThat(Summary.of(results, Evaluator.Result::after).mean().spl())
                     .isGreaterThan(before.spl() + 0.03);
+        }
+    }
+
+    /** No episode of one step arrives, and in a bathroom some of a thousand do. */
+    @ParameterizedTest
+    @CsvSource({"1, 0.003", "1000, 0.001"})
+    void adaptationStepsFurtherOnlyAfterARoundWithoutAnArrival(int horizon, double distance) {
+        Settings settings = Settings.builder().innerBound(0.001).stuckStep(3).build();
+        Agent agent = Fixture.tinyAgent();
+        try (Device device = Device.cpu(1);
+                Arena arena = new Arena(device);
+                Evaluator evaluator = new TaskEvaluator(
+                        device, agent, settings, new Evaluator.Protocol(15, 1, horizon), (episodes, steps) -> {})) {
+            Parameters initial = new Parameters(agent.network().layout(), arena).initialise(1);
+            Parameters adapted = new Parameters(initial.layout(), arena);
+            evaluator.adapt(initial, TASKS.get(0), adapted);
+            float[] from = initial.buffer().toFloats();
+            float[] to = adapted.buffer().toFloats();
+            double squares = IntStream.range(0, to.length)
+                    .mapToDouble(i -> Math.pow(to[i] - from[i], 2))
+                    .sum();
+            assertThat(Math.sqrt(squares)).isCloseTo(distance, within(1e-5));
         }
     }
 

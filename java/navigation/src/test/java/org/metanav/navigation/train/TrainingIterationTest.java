@@ -62,6 +62,7 @@ class TrainingIterationTest {
                 .horizon(60)
                 .innerRate(0.5)
                 .innerBound(0.03)
+                .valueWeight(1)
                 .seed(1)
                 .build();
         check(Fixture.tinyAgent(), settings);
@@ -89,7 +90,7 @@ class TrainingIterationTest {
         try (Device device = Device.cpu(2);
                 MetaTrainer trainer = new MetaTrainer(device, agent, Fixture.tasks(1, 2), settings)) {
             trainer.train(3, progress -> {});
-            Map<String, HostTensor> weights = trainer.weights().export();
+            Map<String, HostTensor> weights = trainer.optimisation().weights().export();
             TrainingBatch batch = trainer.nextBatch();
             Progress progress = trainer.iterate(batch);
 
