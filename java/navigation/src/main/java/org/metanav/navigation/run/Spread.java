@@ -26,7 +26,7 @@ public final class Spread {
         if (method.isOnline()) {
             throw new IllegalArgumentException("only the methods that adapt between episodes split their batches, and "
                     + method.name().toLowerCase(Locale.ROOT).replace('_', '-')
-                    + " adapts while it walks: train it on one device");
+                    + " is not one of them: train it on one device");
         }
         return new Spread(plan, MetaTrainer.SHARD_PER_WORKER);
     }
