@@ -2,6 +2,7 @@ package org.metanav.learn.autograd;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -30,7 +31,7 @@ public final class Backward {
         targets.forEach(pass::want);
         List<Var> between = new ArrayList<>();
         for (Var node : reachedFrom(output, targets)) {
-            if (node.inputs().stream().anyMatch(pass::wants)) {
+            if (!Collections.disjoint(pass.gradients.keySet(), node.inputs())) {
                 pass.want(node);
                 between.add(node);
             }

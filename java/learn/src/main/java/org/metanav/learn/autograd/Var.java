@@ -21,6 +21,7 @@ public final class Var {
     private final @Nullable Operation operation;
     private @Nullable Tensor value;
     private @Nullable Factors factors;
+    private @Nullable List<Var> inputs;
 
     Var(Graph graph, long id, Type type, Shape shape, @Nullable Operation operation) {
         this.graph = graph;
@@ -119,6 +120,17 @@ public final class Var {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    /** An identity hash calls into the JVM at its first use, and most values are hashed only a few times. */
+    @Override
+    public int hashCode() {
+        return (int) id;
+    }
+
+    @Override
     public String toString() {
         return "Var " + shape;
     }
@@ -136,7 +148,10 @@ public final class Var {
     }
 
     List<Var> inputs() {
-        return operation == null ? List.of() : operation.inputs();
+        if (inputs == null) {
+            inputs = operation == null ? List.of() : operation.inputs();
+        }
+        return inputs;
     }
 
     boolean isEvaluated() {

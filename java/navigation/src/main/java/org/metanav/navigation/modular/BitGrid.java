@@ -54,10 +54,10 @@ final class BitGrid {
     }
 
     private int word(int x, int z) {
-        return 2 * (z - firstZ) + (x - firstX) / Long.SIZE;
+        return 2 * (z - firstZ) + ((x - firstX) >>> 6);
     }
 
     private long bit(int x) {
-        return 1L << (x - firstX) % Long.SIZE;
+        return 1L << (x - firstX);
     }
 }

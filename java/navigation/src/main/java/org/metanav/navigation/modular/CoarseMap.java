@@ -101,6 +101,6 @@ final class CoarseMap {
     private int index(int coarseX, int coarseZ) {
         int column = coarseX - firstX;
         int row = coarseZ - firstZ;
-        return column >= 0 && column < SIDE && row >= 0 && row < SIDE ? row * SIDE + column : -1;
+        return (column | row | (SIDE - 1 - column) | (SIDE - 1 - row)) >= 0 ? row * SIDE + column : -1;
     }
 }

@@ -34,9 +34,10 @@ public record Crop(byte[] classes, boolean[] unexplored, int x, int z) {
         }
     }
 
-    /** The coarse coordinate of a grid cell. */
+    /** The coarse coordinate of a grid cell. The bias rounds down without {@code floorDiv}'s branch on the sign. */
     static int coarse(int cell) {
-        return Math.floorDiv(cell + SCALE / 2, SCALE);
+        long bias = 1L << 31;
+        return (int) ((cell + SCALE / 2 + SCALE * bias) / SCALE - bias);
     }
 
     /** The first coarse coordinate of a crop around a grid cell. */

@@ -156,8 +156,8 @@ final class Planner {
         for (int heading = 0; heading < headings; heading++) {
             int first = heading * SIDE;
             int behind = first - actions.stepZ(heading);
-            int toTheRight = (heading + 1) % headings * SIDE;
-            int toTheLeft = (heading + headings - 1) % headings * SIDE;
+            int toTheRight = heading + 1 == headings ? 0 : first + SIDE;
+            int toTheLeft = (heading == 0 ? headings * SIDE : first) - SIDE;
             int up = Math.max(0, actions.stepX(heading));
             int down = Math.max(0, -actions.stepX(heading));
             for (int row = low; row <= high; row++) {

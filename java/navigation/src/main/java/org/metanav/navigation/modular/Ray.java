@@ -9,9 +9,14 @@ import org.metanav.navigation.world.Scan;
 final class Ray {
     private static final int MAX_CELLS = (int) (2 * Scan.RANGE / Room.GRID);
     private static final Ray[] ALL = new Ray[360 / Scan.DEGREES_PER_COLUMN];
+    private static final Ray[][] FANS = new Ray[ALL.length][Scan.COLUMNS];
 
     static {
         Arrays.setAll(ALL, number -> new Ray(Scan.degreesRight(0) + number * Scan.DEGREES_PER_COLUMN));
+        for (int number = 0; number < ALL.length; number++) {
+            int first = number;
+            Arrays.setAll(FANS[first], column -> ALL[(first + column) % ALL.length]);
+        }
     }
 
     /** Grid cells along each axis for one metre. */
@@ -40,8 +45,9 @@ final class Ray {
         }
     }
 
-    static Ray of(ActionSet actions, int heading, int column) {
-        return ALL[(heading * ALL.length / actions.headings() + column) % ALL.length];
+    /** The ray of each column of a scan. */
+    static Ray[] fanOf(ActionSet actions, int heading) {
+        return FANS[heading * ALL.length / actions.headings()];
     }
 
     private static double edge(int cellsCrossed, double perMetre) {

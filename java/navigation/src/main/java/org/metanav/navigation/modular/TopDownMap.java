@@ -79,13 +79,14 @@ final class TopDownMap {
         markFree(scan.x(), scan.z());
         bumped.remove(scan.x(), scan.z());
         coarse.spend(Crop.coarse(scan.x()), Crop.coarse(scan.z()));
+        Ray[] fan = Ray.fanOf(actions, scan.heading());
         float[] freeMetres = scan.freeMetres();
         for (int column = 0; column < Scan.COLUMNS; column++) {
-            addFreeFloor(scan, Ray.of(actions, scan.heading(), column), freeMetres[column]);
+            addFreeFloor(scan, fan[column], freeMetres[column]);
         }
         boolean changed = false;
         for (Scan.Sighting sighting : scan.sightings()) {
-            Ray ray = Ray.of(actions, scan.heading(), sighting.column());
+            Ray ray = fan[sighting.column()];
             double x = scan.x() + ray.perMetreX * sighting.metres();
             double z = scan.z() + ray.perMetreZ * sighting.metres();
             int cellX = (int) Math.rint(x);

@@ -38,10 +38,11 @@ final class Window {
         int[] steps = new int[side * side];
         Arrays.fill(steps, UNREACHABLE);
         long[] reached = new long[SIDE];
+        long[] noted = new long[side];
         int low = from.z() - firstZ;
         int high = low;
         reached[low] = 1L << (from.x() - firstX);
-        note(steps, side, coarseX, Crop.coarse(from.z()) - coarseZ, reached[low], 0);
+        note(steps, noted, coarseX, Crop.coarse(from.z()) - coarseZ, reached[low], 0);
         boolean grew = true;
         for (int step = 1; grew; step++) {
             grew = false;
@@ -55,22 +56,26 @@ final class Window {
                 if (fresh != 0) {
                     grew = true;
                     reached[row] |= fresh;
-                    note(steps, side, coarseX, Crop.coarse(firstZ + row) - coarseZ, fresh, step);
+                    note(steps, noted, coarseX, Crop.coarse(firstZ + row) - coarseZ, fresh, step);
                 }
             }
         }
         return steps;
     }
 
-    /** Notes that a step reached these cells of one row. */
-    private void note(int[] steps, int side, int coarseX, int coarseRow, long cells, int step) {
+    /** Notes that a step reached these cells of one row. {@code noted} marks, by coarse row, those that came too late. */
+    private void note(int[] steps, long[] noted, int coarseX, int coarseRow, long cells, int step) {
+        int side = noted.length;
         if (coarseRow < 0 || coarseRow >= side) {
             return;
         }
-        for (long left = cells; left != 0; left &= left - 1) {
-            int column = Crop.coarse(firstX + Long.numberOfTrailingZeros(left)) - coarseX;
-            if (column >= 0 && column < side) {
-                steps[coarseRow * side + column] = Math.min(step, steps[coarseRow * side + column]);
+        for (long left = cells & ~noted[coarseRow]; left != 0; left &= ~noted[coarseRow]) {
+            int coarse = Crop.coarse(firstX + Long.numberOfTrailingZeros(left));
+            int first = coarse * Crop.SCALE - Crop.SCALE / 2 - firstX;
+            long span = (1L << Crop.SCALE) - 1;
+            noted[coarseRow] |= first < 0 ? span >>> -first : span << first;
+            if (coarse >= coarseX && coarse < coarseX + side) {
+                steps[coarseRow * side + coarse - coarseX] = step;
             }
         }
     }

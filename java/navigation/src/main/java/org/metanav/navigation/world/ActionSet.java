@@ -60,11 +60,12 @@ public enum ActionSet {
 
     /** The x of the grid neighbour, of 8, nearest to a heading. */
     public int stepX(int heading) {
-        return heading % (headings / 2) == 0 ? 0 : heading < headings / 2 ? 1 : -1;
+        return heading == 0 || 2 * heading == headings ? 0 : 2 * heading < headings ? 1 : -1;
     }
 
     /** The z of the grid neighbour, of 8, nearest to a heading. */
     public int stepZ(int heading) {
-        return stepX((heading + headings / 4) % headings);
+        int turned = heading + headings / 4;
+        return stepX(turned < headings ? turned : turned - headings);
     }
 }
