@@ -2,11 +2,14 @@
 
 import argparse
 import json
+import os
 import re
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from urllib.parse import quote
 
 from comparison import chart, processes, report, rows
 from comparison.contest import Contest
@@ -26,6 +29,9 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--quick", action="store_true", help="short timings; without --only, small shapes that only show that all works"
     )
+    add("--seconds", type=float, help="for which each side is timed (default: 4, or 0.5 with --quick)")
+    add("--keep", type=Path, metavar="DIR", help="holds inputs, references and JAX's programs, for later runs to reuse")
+    add("--prepare", action="store_true", help="only fill --keep, and time nothing")
     add("--json", type=Path, metavar="FILE", help="also write the results here, as they come")
     add("--chart", type=Path, metavar="FILE", help="draw the ratios as SVG")
     return parser
@@ -61,6 +67,14 @@ def _measure(contest: Contest, result: Result, peers: list[str]) -> Iterator[Non
         yield
 
 
+def _folder(row: rows.Row, options: argparse.Namespace) -> AbstractContextManager[str]:
+    if options.keep is None:
+        return tempfile.TemporaryDirectory(prefix="metanav-compare")
+    folder = options.keep / quote(row.name, safe=",=")
+    folder.mkdir(parents=True, exist_ok=True)
+    return nullcontext(str(folder))
+
+
 def _compare(options: argparse.Namespace) -> bool:
     launcher = processes.Launcher(options.threads, options.avx2)
     machine = {"processor": processes.processor_name(), "threads": options.threads, "avx2": options.avx2}
@@ -74,16 +88,24 @@ def _compare(options: argparse.Namespace) -> bool:
             options.chart.write_text(chart.svg(results, "; ".join([processes.processor_name(), *devices])))
 
     chosen = _rows(options)
+    seconds = options.seconds if options.seconds is not None else 0.5 if options.quick else 4
+    if options.keep:
+        os.environ["JAX_COMPILATION_CACHE_DIR"] = str(options.keep.resolve() / "jax")
+    elif options.prepare:
+        raise ValueError("--prepare needs --keep")
     save()
     for row in chosen:
-        with tempfile.TemporaryDirectory(prefix="metanav-compare") as folder:
-            contest = Contest(row, launcher, options.device, 0.5 if options.quick else 4, Path(folder))
+        with _folder(row, options) as folder:
+            contest = Contest(row, launcher, options.device, seconds, Path(folder))
+            compiled = [peer for peer in _peers_of(row, options) if options.prepare and peer.startswith("jax")]
             try:
-                contest.prepare()
+                contest.prepare([(peer, precision) for peer in compiled for precision in options.precision])
             except processes.ProcessError as error:
                 results.append(Result(row, options.precision[0], failures={"the reference": str(error)}))
                 save()
                 print(report.text(results[-1]), end="\n\n", flush=True)
+                continue
+            if options.prepare:
                 continue
             # The reductions are in double at every precision.
             for precision in ["fp32"] if row.work == "inequality" else options.precision:

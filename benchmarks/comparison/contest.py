@@ -1,6 +1,8 @@
 """Measures one row: makes its inputs and its reference, and runs each side on them."""
 
 import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -20,13 +22,25 @@ class Contest:
     seconds: float
     folder: Path
 
-    def prepare(self) -> None:
+    def prepare(self, compiled: Sequence[tuple[str, str]] = ()) -> None:
+        """Makes what the folder lacks. Meanwhile each (peer, precision) runs once, to fill its compiler's cache."""
         self._announce("inputs and reference")
+        inputs = self._file("inputs")
         if self.row.work == "meta-gradient":
-            self.launcher.peers("case", self.row.subject, self._file("inputs"))
+            self._make("inputs", partial(self.launcher.peers, "case", self.row.subject))
         else:
-            self.launcher.metanav(_CONTENDER, self.row.work, self.row.subject, "--inputs", self._file("inputs"))
-        self.launcher.peers("reference", self.row.work, self._file("inputs"), self._file("reference"))
+            self._make(
+                "inputs", partial(self.launcher.metanav, _CONTENDER, self.row.work, self.row.subject, "--inputs")
+            )
+        with ThreadPoolExecutor() as pool:
+            for peer, precision in compiled:  # One that fails here fails again, and is reported, when it is timed.
+                pool.submit(self.launcher.peers, "time", self.row.work, inputs, peer, *self._options(precision, 0))
+            self._make("reference", partial(self.launcher.peers, "reference", self.row.work, inputs))
+
+    def _make(self, name: str, write: Callable[[Path], Output]) -> None:
+        if not self._file(name).exists():
+            write(self._file("unfinished"))
+            self._file("unfinished").rename(self._file(name))
 
     def measure_metanav(self, result: Result) -> None:
         self._announce(f"metanav, {result.precision}")

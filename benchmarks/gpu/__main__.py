@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -16,6 +17,7 @@ def main() -> int:
     parser.add_argument("out", type=Path, metavar="OUT_DIR", help="gets the table, the log and the measurements")
     parser.add_argument("--device", default="cuda", help="cuda (default), cuda:N, or cpu to rehearse on small shapes")
     parser.add_argument("--minutes", type=float, default=7.75, help="the time for all steps (default: %(default)s)")
+    parser.add_argument("--steps", default="", metavar="REGEX", help="only the steps whose names match")
     options = parser.parse_args()
     out = options.out.resolve()
     try:
@@ -29,7 +31,11 @@ def main() -> int:
         os.environ["TMPDIR"] = scratch
         folders = f"-Djava.io.tmpdir={scratch} -Dorg.bytedeco.javacpp.cachedir={scratch}/natives"
         os.environ["METANAV_OPTS"] = f"{folders} {os.environ.get('METANAV_OPTS', '')}"
-        outcomes = run_all(Steps(options.device, out, Path(scratch)).all(), 60 * options.minutes, out / "log.txt")
+        os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # Several JAX processes share the GPU while they compile.
+        steps = [
+            step for step in Steps(options.device, out, Path(scratch)).all() if re.search(options.steps, step.name)
+        ]
+        outcomes = run_all(steps, 60 * options.minutes, out / "log.txt")
 
     lines = [["step", "status", "s", f"found on {options.device}"]]
     for outcome in outcomes:

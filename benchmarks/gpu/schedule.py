@@ -14,7 +14,7 @@ from pathlib import Path
 
 from comparison.libraries import with_cuda_libraries
 
-_LEAST_SECONDS_FOR_AN_EXTRA = 40
+_LEAST_SECONDS_FOR_AN_EXTRA = 15
 
 
 class StepError(Exception):

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,20 @@ from gpu.schedule import Job, Step, StepError
 from peers.catalogue import PRECISIONS
 
 _COUPLED = "model=global,lambda=10,floor=no"  # an error in the index's Hessian can't hide here
+_JMH = r"\.(MetaGradient|Rollout|Iteration|Adaptation|Inequality)Benchmark"  # each starts a JVM and checks its result
+_STRONGEST = "torch-tuned-vmap-graph jax-tuned-vmap"
+_COMPARISONS = {  # No two share a row, since they are prepared at once.
+    "rooms": f"--only rooms --precision {' '.join(PRECISIONS)} --peers {_STRONGEST}",
+    "iteration-paper": "--only iteration-paper --peers jax-tuned",
+    "log-iteration": "--only log-iteration --peers torch-dual",
+    "small": f"--only small --peers {_STRONGEST}",
+    "buildings": f"--only buildings --peers {_STRONGEST}",
+    "iteration-compact": "--only iteration-compact --peers jax-tuned",
+    "log-acting": "--only log-acting --peers torch-dual",
+    "dense": f"--only dense --peers {_STRONGEST}",
+    "other work": "--only action theil gini",
+}
+_SHARES = {"rooms": 110, "iteration-paper": 30, "log-iteration": 30, "small": 30}
 
 
 @dataclass
@@ -34,24 +49,23 @@ class Steps:
             Step("sanitizer: races", 25, partial(self._sanitise, "racecheck")),
             Step("float64 reference", 35, self._reference),
             Step("training", 25, self._train),
-            Step("JMH", 60, self._jmh),
+            Step("JMH", 45, self._jmh),
             Step("profile", 15, self._profile),
         ]
         if not self._on_gpu:
             peers = "--peers torch torch-tuned-vmap jax-tuned-gather"
             return [*steps, Step("peers", 150, partial(self._compare, f"--only tiny iteration-compact {peers}"))]
-        strongest = "--peers torch torch-tuned-vmap-graph jax-tuned-vmap"
-        others = "--peers jax-tuned-vmap-conv jax-tuned-vmap-gather jax-vmap torch-tuned-graph"
-        comparisons = [
-            *((name, 50, f"--only rooms --precision {name} {strongest}") for name in PRECISIONS),
-            ("iteration", 90, "--only iteration-paper --peers jax-tuned"),
-            ("other styles", 0, f"--only rooms {others}"),
-            ("other shapes", 0, f"--only small dense buildings {strongest}"),
-            ("other work", 0, "--only iteration-compact action theil gini"),
-            ("LOG", 0, "--only log-iteration log-acting --peers torch torch-dual"),
-        ]
-        return steps + [
-            Step(f"peers: {name}", share, partial(self._compare, line)) for name, share, line in comparisons
+        extras = {
+            "plain PyTorch": "--only rooms --peers torch",
+            "other styles": "--only rooms --peers jax-tuned-vmap-conv jax-tuned-vmap-gather jax-vmap torch-tuned-graph",
+        }
+        return [
+            *steps,
+            Step("peers: preparing", 120, self._prepare),
+            *(
+                Step(f"peers: {name}", _SHARES.get(name, 0), partial(self._compare, line))
+                for name, line in (_COMPARISONS | extras).items()
+            ),
         ]
 
     def _conformance(self, job: Job) -> None:
@@ -88,16 +102,20 @@ class Steps:
             job.findings.append(f"{shape}: error {max(errors.values()):.1e}")
 
     def _train(self, job: Job) -> None:
-        options = ["--targets", "Sink", "--iterations", 300 if self._on_gpu else 30, "--out", self.scratch / "run"]
-        run = self._metanav(job, "train", *options)
-        job.findings.append(f"{run['iterations']} iterations, {run['steps']:,} steps, {run['seconds']:.1f} s")
+        """A study, since `train` ends with a report, whose Java modules would not fit in the bundle."""
+        options = "--tables global --rows random,umaml --seeds 2 --episodes 10 --with=--targets=Sink,Bed,Television"
+        budget = ["--steps", 500_000 if self._on_gpu else 100_000, "--out", self.scratch / "study"]
+        rows = self._metanav(job, "study", *options.split(), *budget)["global"]
+        trained, untrained = (rows[name]["sr"]["value"] for name in ("umaml", "random"))
+        job.findings.append(f"SR {trained:.2f}, and {untrained:.2f} at random")
+        if trained <= untrained:
+            raise StepError("FAILED", "it has learned nothing")
 
     def _jmh(self, job: Job) -> None:
         sizes = "network=paper shape=rooms count=10000000" if self._on_gpu else "network=compact shape=small count=1000"
         parameters = [f"device={self.device}", "measure=theil,gini", *sizes.split()]
         file = self.out / "jmh.json"
-        # LOG's check against the CPU would take all of this step's time. It is compared later.
-        timing = ["-e", "Log.*Benchmark", "-wi", 1, "-w", "500ms", "-i", 2, "-r", "300ms", "-rf", "json", "-rff", file]
+        timing = [_JMH, "-wi", 1, "-w", "500ms", "-i", 2, "-r", "300ms", "-rf", "json", "-rff", file]
         output = job.run(
             *java("org.openjdk.jmh.Main"), *timing, *(word for pair in parameters for word in ("-p", pair))
         )
@@ -117,13 +135,20 @@ class Steps:
             f"{shape}: {millis(profile['median_ms'])} ms, {profile['launches']} launches, {share:.0%} of peak"
         )
 
+    def _comparison(self, options: str) -> list[object]:
+        shared = ["--device", self.device, "--seconds", 1.5, "--keep", self.scratch / "kept"]
+        return [sys.executable, "-m", "comparison", *shared, *options.split()]
+
+    def _prepare(self, job: Job) -> None:
+        """References and JAX's compiler take minutes, and nothing is timed yet, so all run at once."""
+        with ThreadPoolExecutor(len(_COMPARISONS)) as pool:
+            list(pool.map(lambda line: job.run(*self._comparison(line), "--prepare"), _COMPARISONS.values()))
+
     def _compare(self, options: str, job: Job) -> None:
         file = self.scratch / "comparison.json"
         file.unlink(missing_ok=True)
         try:
-            job.run(
-                sys.executable, "-m", "comparison", "--quick", "--device", self.device, "--json", file, *options.split()
-            )
+            job.run(*self._comparison(options), "--json", file)
         finally:
             results = json.loads(file.read_text())["results"] if file.exists() else []
             job.findings += [line for result in results for line in _describe(result)]
