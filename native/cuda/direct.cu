@@ -9,6 +9,7 @@ constexpr int64_t kMostChannelPairs = 128;
 constexpr int64_t kMostClasses = 256;
 // With a bin for each class and thread, in what every GPU gives to a block.
 constexpr int64_t kMostBins = 24 << 10;
+constexpr int64_t kUsualBins = 12 << 10;
 constexpr int kPixelsAtOnce = 16;
 
 // Where an output pixel's patch starts, in pixels from its task's first.
@@ -111,7 +112,10 @@ void binWeightGradient(CudaDevice& device, const Convolution& call) {
   const int64_t pixels = call.left.expected / call.left.tasks * call.shape.outPixels();
   work.parts = partsFor(device, 2 * blocks, pixels / (threads / work.team()) / 8);
   work.call.output = partialSums(device, call.output.out, work.parts, kTaps * call.shape.in * call.shape.out);
-  device.launch(oneHotWeightGradient, {blocks * work.parts, threads, 4 * work.classes() * threads}, work);
+  // A larger size becomes the kernel's limit for the whole process, so all callers must ask for the same.
+  const int64_t bins = work.classes() * threads;
+  const int64_t sharedBytes = 4 * (bins > kUsualBins ? kMostBins : bins);
+  device.launch(oneHotWeightGradient, {blocks * work.parts, threads, sharedBytes}, work);
   addParts(device, work.call.output, call.output);
 }
 

@@ -54,11 +54,8 @@ MN_DEVICE void awaitCopies() {
   asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
 }
 
-// Rounds to nearest, given that tensor cores ignore the last 13 bits. The maximum keeps CUDA's NaN from overflowing.
-// cvt takes three instructions for this.
-MN_DEVICE uint32_t toTf32(float value) {
-  return max(static_cast<int>(__float_as_uint(value) + 0x1000U), __float_as_int(value));
-}
+// Rounds to nearest, given that tensor cores ignore the last 13 bits. A NaN's bits could carry over into a number's.
+MN_DEVICE uint32_t toTf32(float value) { return isnan(value) ? 0x7FFFE000U : __float_as_uint(value) + 0x1000U; }
 
 MN_DEVICE uint32_t toBf16Pair(float low, float high) {
   uint32_t bits;

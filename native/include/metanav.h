@@ -272,7 +272,7 @@ int32_t mn_task_weights(struct mn_device* device, const struct mn_penalty* penal
 // Numbers each task's distinct keys in order of first appearance, carrying on from earlier calls. keys is int32
 // [n, k * distinct.cols], and ids int32 [n, k]; a key that starts with a negative number gets -1. New keys are appended
 // to distinct, whose offsets then span just them. table (int32, a power of two above distinct.rows) starts as -1,
-// those offsets as 0; owners is int32 [distinct.rows]. If there are more keys than those rows, some get -1.
+// those offsets as 0; owners is int32 [distinct.rows]. If there are more keys than those rows, any may get -1.
 int32_t mn_distinct(struct mn_device* device, const struct mn_tensor* keys, const struct mn_tensor* table,
                     const struct mn_tensor* owners, const struct mn_tensor* distinct, const struct mn_tensor* ids);
 

@@ -133,7 +133,7 @@ public final class Comparison {
                         IntStream.range(0, line.sr.length).mapToObj(group -> pair(line.sr[group], line.spl[group])),
                         Stream.of(spreadOf(line), line.byEpisodes, line.byShuffling)
                                 .map(spread -> pair(spread.sr, spread.spl))));
-        text.append("Means over the seeds, with 95% intervals:\n\n");
+        text.append("Means over the seeds, with 95% intervals. Chance alone gives an SD above zero:\n\n");
         table(
                 text,
                 Stream.concat(Stream.of("seeds"), titles.stream()).toList(),
@@ -144,8 +144,8 @@ public final class Comparison {
         List<Line> paired =
                 lines.stream().filter(line -> !line.difference.isEmpty()).toList();
         if (!paired.isEmpty()) {
-            text.append(
-                    "Paired differences from `" + BASELINE + "`. Those whose interval leaves out zero are bold:\n\n");
+            text.append("Paired differences from `" + BASELINE
+                    + "`, over the seeds that both have. Those whose interval leaves out zero are bold:\n\n");
             table(
                     text,
                     titles,
