@@ -132,7 +132,10 @@ __global__ void narrowForward(const __grid_constant__ Convolution call) {
 #pragma unroll
       for (int tap = 0; tap < kTaps; ++tap) {
         const float4 x = quadAt(patch + placeOfTap(shape, tap) * in + channel);
-        const auto row = [&](int i) { return quadAt(weights + int64_t{(tap * in + channel + i) * out}); };
+        const auto row = [&](int i) {
+          const int offset = (tap * in + channel + i) * out;
+          return quadAt(weights + offset);
+        };
         sum = sum + row(0) * x.x + row(1) * x.y + row(2) * x.z + row(3) * x.w;
       }
     }

@@ -149,7 +149,7 @@ void distinct(mn_device* device, const mn_tensor* keys, const mn_tensor* table, 
               const mn_tensor* distinct, const mn_tensor* ids) {
   CudaDevice& queue = gpu(device);
   const int64_t most = keys->rows * ids->cols;
-  const int64_t expected = larger<int64_t>(1, keys->expected * ids->cols);
+  const auto expected = larger<int64_t>(1, keys->expected * ids->cols);
   auto* firstNumbers = queue.scratch<int64_t>(most / kWarp + 2);
   const Distinct call{*keys,
                       *table,

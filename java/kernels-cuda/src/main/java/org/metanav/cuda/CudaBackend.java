@@ -20,7 +20,7 @@ import org.metanav.kernels.backend.Backend;
 import org.metanav.kernels.backend.SharedLinear;
 import org.metanav.kernels.binding.Native;
 
-/** One GPU with one stream. Whatever else goes on that stream, and depends on the queue, first flushes the queue, which keeps the order. */
+/** One GPU with one stream. Whatever else goes on that stream first flushes the queue, if it depends on that. */
 final class CudaBackend implements Backend {
     /** Below this a library saves less than it costs to end a graph, and to run the epilogue apart. */
     static final double LEAST_LIBRARY_FLOPS = 2e10;
