@@ -164,7 +164,7 @@ MN_DEVICE void writeTile(const Job<Piece>& job) {
 struct Parts {
   float* sums;
   int32_t* finished;
-  int32_t blocks;
+  int64_t blocks;
 };
 
 template <class Problem>
@@ -196,7 +196,8 @@ __global__ void __launch_bounds__(Problem::Tile::kThreads, Problem::Tile::kPerMu
   static_assert(sizeof(JobOf<Problem>) <= kJobBytes);
   auto& job = *reinterpret_cast<JobOf<Problem>*>(shared<float>() + Tile::kFloats);
   const auto tiles = static_cast<unsigned>(problem.tiles());
-  const unsigned splits = larger(1U, smaller(unsigned{kMaxParts}, room.blocks / larger(tiles, 1U)));
+  const unsigned splits =
+      larger(1U, smaller(unsigned{kMaxParts}, static_cast<unsigned>(room.blocks) / larger(tiles, 1U)));
   for (unsigned item = blockIdx.x; item < tiles * splits; item += gridDim.x) {
     if (thread() == 0) {
       job = planJob(problem, room, item, splits);
@@ -220,7 +221,7 @@ void multiply(CudaDevice& device, const Problem& problem) {
   const int64_t blocks =
       mostParts == 1 ? 0 : smaller(tiles * mostParts, kPartsPerMultiprocessor * device.multiprocessors);
   auto* sums = device.scratch<float>(blocks * Tile::kRows * Tile::kCols);
-  const Parts room{sums, device.countersOf(sums), static_cast<int32_t>(blocks)};
+  const Parts room{sums, device.countersOf(sums), blocks};
   constexpr void (*kKernels[])(Problem, Parts) = {multiplyTiles<Problem, MN_FP32>, multiplyTiles<Problem, MN_TF32>,
                                                   multiplyTiles<Problem, MN_BF16>,
                                                   multiplyTiles<Problem, MN_SPLIT_TF32>};

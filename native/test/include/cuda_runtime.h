@@ -1,6 +1,8 @@
 // What the kernels use of CUDA C++, for the host emulation.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -107,6 +109,17 @@ cudaError_t submit(cudaStream_t stream, std::function<void()> work);
 cudaError_t launch(const cudaLaunchConfig_t& config, const void* kernel, std::function<void()> thread);
 cudaError_t allowSharedBytes(const void* kernel, int bytes);
 
+// Only GCC can tell.
+template <class T>
+bool hasPadding() {
+  alignas(T) std::array<unsigned char, sizeof(T[1])> bytes;
+  bytes.fill(0xFF);
+#if __has_builtin(__builtin_clear_padding)
+  __builtin_clear_padding(reinterpret_cast<T*>(bytes.data()));
+#endif
+  return std::count(bytes.begin(), bytes.end(), 0) > 0;
+}
+
 }  // namespace emulation
 
 template <class Kernel>
@@ -117,5 +130,9 @@ cudaError_t cudaFuncSetAttribute(Kernel* kernel, cudaFuncAttribute /*attribute*/
 template <class... Parameters>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
                                Parameters... arguments) {
+  // CUDA allows padding, but its bytes would keep equal launches from sharing a graph.
+  if ((emulation::hasPadding<Parameters>() || ...)) {
+    return cudaErrorInvalidValue;
+  }
   return emulation::launch(*config, reinterpret_cast<const void*>(kernel), [=] { kernel(arguments...); });
 }

@@ -52,10 +52,7 @@ class CudaDeviceTest {
     void replaysOneGraphOnBatchesOfOtherLengthsUnlessGraphsAreOff() {
         try (Device device = Device.open("cuda", 1)) {
             run(device, "replay");
-            assertThat(device.launches().replayed())
-                    .as("the launches of all five batches but the first")
-                    .isPositive()
-                    .isEqualTo(device.launches().kernels() * 4 / 5);
+            assertThat(device.launches().replayed()).isEqualTo(4 * (4 + 6));
         }
         System.setProperty("metanav.cuda.graphs", "false");
         try (Device device = Device.open("cuda", 1)) {
