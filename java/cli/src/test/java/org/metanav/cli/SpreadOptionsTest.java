@@ -68,6 +68,6 @@ class SpreadOptionsTest {
 
     @Test
     void refusesAMethodThatAdaptsWhileItWalks() throws IOException {
-        train("--devices cpu,cpu --method log --iterations 1", "run").failedWith("log adapts while it walks");
+        train("--devices cpu,cpu --method log --iterations 1", "run").failedWith("log is not one of them");
     }
 }
